@@ -16,6 +16,7 @@ import { type HarnessInfo, harnessInfoSchema } from "./descriptor.ts";
 import type { LogEvent } from "./events.ts";
 import { extensionNameSchema } from "./ids.ts";
 import type { Receipt, SendRequest } from "./message.ts";
+import type { SearchPage, SearchRequest } from "./search.ts";
 
 const positionSchema = z.union([z.string(), z.number()]);
 const typePatternSchema = z.string().min(1).max(256);
@@ -89,6 +90,8 @@ export interface Backend extends AsyncDisposable {
   createConversation(request?: CreateRequest): Promise<Conversation>;
   getConversation(id: string): Promise<Conversation>;
   listConversations(request?: ListRequest): Promise<ConversationPage>;
+  /** Finds text in titles, messages and what agents wrote. A call does bounded work: go on while there is a `next`. */
+  search(request: SearchRequest): Promise<SearchPage>;
   /** `labels` replaces all labels. */
   updateConversation(id: string, request: UpdateRequest): Promise<Conversation>;
   /** Cancels what is unfinished, and refuses further messages. */

@@ -64,5 +64,6 @@ export {
 export * from "./parse.ts";
 export * from "./profile.ts";
 export type { SavedWorkspace } from "./saved-workspace.ts";
+export * from "./search.ts";
 export * from "./store.ts";
 export * from "./transcript.ts";

@@ -26,6 +26,7 @@ export const limits = {
   keyChars: 256,
   titleChars: 200,
   reasonChars: 4000,
+  searchChars: 256,
   labels: 32,
   controlMs: 24 * 60 * 60_000,
 } as const;
