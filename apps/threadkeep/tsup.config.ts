@@ -1,4 +1,5 @@
-import { copyFile } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { copyFile, cp, mkdir } from "node:fs/promises";
 import { defineConfig } from "tsup";
 
 export default defineConfig({
@@ -13,7 +14,11 @@ export default defineConfig({
   banner: {
     js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
   },
-  onSuccess: () => copyFile("../../packages/cli/threadkeep.schema.json", "dist/threadkeep.schema.json"),
+  async onSuccess() {
+    await copyFile("../../packages/cli/threadkeep.schema.json", "dist/threadkeep.schema.json");
+    await mkdir("dist/console", { recursive: true });
+    if (existsSync("../console/dist")) await cp("../console/dist", "dist/console", { recursive: true });
+  },
   esbuildOptions(options) {
     options.conditions = ["@threadkeep/source"];
     // jsonc-parser's `main` finds its files at run time, which no bundler can follow.

@@ -16,4 +16,4 @@ USER node
 WORKDIR /workspace
 # tini collects the processes that agents leave, and passes SIGTERM to Threadkeep alone.
 ENTRYPOINT ["tini", "--", "threadkeep"]
-CMD ["serve", "--host", "0.0.0.0", "--port", "7420"]
+CMD ["serve", "--no-link", "--host", "0.0.0.0", "--port", "7420"]

@@ -29,7 +29,7 @@ services:
 
   api:
     <<: *node
-    command: [serve, --no-runner, --host, 0.0.0.0, --port, "7420"]
+    command: [serve, --no-runner, --no-link, --host, 0.0.0.0, --port, "7420"]
     ports:
       - 127.0.0.1:7420:7420
 

@@ -1,9 +1,11 @@
 #!/usr/bin/env node
+import { fileURLToPath } from "node:url";
 import { runCli } from "@threadkeep/cli";
 import manifest from "../package.json" with { type: "json" };
 
 const code = await runCli({
   version: manifest.version,
+  consoleDir: fileURLToPath(new URL("console", import.meta.url)),
   parts: {
     engine: () => import("@threadkeep/engine"),
     fileStore: () => import("@threadkeep/store-file"),

@@ -16,6 +16,7 @@ export interface GlobalFlags {
 export interface Context {
   parts: Parts;
   version: string;
+  consoleDir?: string;
   flags: GlobalFlags;
   env: Environment;
   cwd: string;

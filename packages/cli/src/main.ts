@@ -11,6 +11,8 @@ export interface CliOptions {
   parts: Parts;
   /** What `--version` prints. */
   version: string;
+  /** The built files of the console that `serve` serves. Default: it has none. */
+  consoleDir?: string;
   /** Default: this process's arguments. */
   args?: string[];
 }
@@ -19,7 +21,8 @@ export interface CliOptions {
  * Runs one command on this process's streams. It resolves with the exit code, once all is written.
  * @example process.exit(await runCli({ parts, version }));
  */
-export async function runCli({ parts, version, args = process.argv.slice(2) }: CliOptions): Promise<number> {
+export async function runCli(options: CliOptions): Promise<number> {
+  const { parts, version, consoleDir, args = process.argv.slice(2) } = options;
   const { env } = process;
   const terminal = createTerminal(env);
   const cleanUps: Parameters<Context["defer"]>[0][] = [];
@@ -33,7 +36,7 @@ export async function runCli({ parts, version, args = process.argv.slice(2) }: C
     terminal,
     async run(flags, command) {
       const defer: Context["defer"] = (cleanUp) => cleanUps.unshift(cleanUp);
-      code = await command({ parts, version, flags, env, cwd: process.cwd(), terminal, defer });
+      code = await command({ parts, version, consoleDir, flags, env, cwd: process.cwd(), terminal, defer });
     },
   });
   try {

@@ -5,6 +5,7 @@ import type { ErrorInfo } from "./errors.ts";
 import { idSchema } from "./ids.ts";
 import type { McpEndpoint } from "./mcp.ts";
 import type { Store } from "./store.ts";
+import type { WebhookOptions, Webhooks } from "./webhooks.ts";
 
 /** `admin` includes the others. They do not include each other. */
 export const scopes = ["read", "send", "approve", "admin"] as const;
@@ -25,6 +26,17 @@ export const grantSchema = z.object({
 /** What a token may do. */
 export type Grant = z.infer<typeof grantSchema>;
 
+/** A token that a sign-in link was traded for. */
+export type SignedIn = Grant & { token: string };
+
+/** The grant that a sign-in link leads to. Its token is named `NAME-1a2b`, so one person may have several. */
+export interface LinkRequest extends Omit<Grant, "expiresAt"> {
+  /** How long the token lasts, from the sign-in. Default: 7 days. */
+  lifetimeMs?: number;
+  /** Writes nothing to the store, so only this object takes the code. */
+  local?: boolean;
+}
+
 /** Tokens are kept hashed in the store, so every server on it knows them. */
 export interface Tokens {
   /** The token is shown only here. A name that is in use is `already_exists`. */
@@ -34,6 +46,12 @@ export interface Tokens {
   revoke(name: string): Promise<void>;
   /** Throws `unauthorized` for a token that is unknown, revoked or expired. */
   authenticate(token: string): Promise<Grant>;
+  /** A code that `signIn` takes once, on any server, within 15 minutes. It is shown only here. */
+  createLink(request: LinkRequest): Promise<{ code: string; expiresAt: string }>;
+  /** Throws `unauthorized` for a code that is unknown, used or expired. */
+  signIn(code: string): Promise<SignedIn>;
+  /** Revokes a token that `signIn` made, and leaves any other. */
+  signOut(token: string): Promise<void>;
 }
 
 /** One request, for a structured log. It holds no token, no query and no body. */
@@ -51,7 +69,9 @@ export interface RequestLog {
 
 export interface HttpApiOptions {
   backend: EmbeddedBackend;
-  tokens: Pick<Tokens, "authenticate">;
+  tokens: Pick<Tokens, "authenticate"> & Partial<Pick<Tokens, "signIn" | "signOut">>;
+  /** The console's built files, which are served at `/` with no token. Those in `assets/` are cached for good. */
+  consoleDir?: string;
   /** Host names that the server answers to, besides `localhost` and addresses. */
   allowedHosts?: string[];
   /** Origins of other sites whose pages may call it. */
@@ -89,6 +109,7 @@ export interface HttpServer {
   createHttpApi(options: HttpApiOptions): HttpApi;
   /** Default: 127.0.0.1, on a free port. */
   listen(api: HttpApi, options?: { host?: string; port?: number }): Promise<HttpListener>;
+  startWebhooks(options: WebhookOptions): Promise<Webhooks>;
 }
 
 export interface HttpClientOptions {
@@ -113,9 +134,12 @@ export interface HttpClientOptions {
 export interface HttpBackend extends Backend {
   /** What this client's token may do. */
   getGrant(): Promise<Grant>;
+  /** Revokes this client's token if a sign-in link made it. Any other stays good. */
+  signOut(): Promise<void>;
 }
 
 /** What `@threadkeep/transport-http/client` exports. */
 export interface HttpClient {
   createHttpBackend(options: HttpClientOptions): HttpBackend;
+  signIn(options: Omit<HttpClientOptions, "token"> & { code: string }): Promise<SignedIn>;
 }

@@ -2,6 +2,7 @@
 import {
   conversationSchema,
   envelopeSchema,
+  grantSchema,
   harnessInfoSchema,
   pendingApprovalSchema,
 } from "@threadkeep/contract";
@@ -17,6 +18,8 @@ export const problemSchema = z.object({
 });
 
 export const healthSchema = z.object({ status: z.literal("ok"), version: z.int(), time: z.string() });
+export const signInRequestSchema = z.object({ code: z.string().min(1).max(200) });
+export const signedInSchema = grantSchema.extend({ token: z.string() });
 export const harnessesSchema = z.object({ harnesses: z.array(harnessInfoSchema) });
 export const approvalsSchema = z.object({ approvals: z.array(pendingApprovalSchema) });
 export const eventPageSchema = z.object({

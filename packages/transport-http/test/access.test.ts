@@ -13,10 +13,13 @@ const ALLOWED = {
   "post /v1/negotiate": ANY,
   "get /v1/harnesses": ANY,
   "get /v1/token": ANY,
+  "delete /v1/token": ANY,
+  "post /v1/sign-in": `nobody ${ANY}`,
   "get /v1/openapi.json": ANY,
   "get /metrics": "read admin",
   "post /v1/conversations": "send admin",
   "get /v1/conversations": "read admin",
+  "get /v1/search": "read admin",
   "get /v1/changes": "read admin",
   "get /v1/conversations/{id}": "read admin",
   "patch /v1/conversations/{id}": "send admin",
@@ -97,6 +100,26 @@ test("a token with a prefix touches, lists and hears of nothing outside it, even
   ]) {
     await expect(refused.catch(({ code }) => code)).resolves.toBe("forbidden");
   }
+});
+
+test("a token with a prefix finds only its own, even with a page of someone else's search", async () => {
+  const { backend, client, token } = await serving();
+  for (const id of ["ci-1", "other"]) await backend.createConversation({ id, title: "pin" });
+  const ci = client({ token: await token("ci", ["read"], { prefix: "ci-" }) });
+  const found = (request) =>
+    ci.search({ text: "pin", ...request }).then(
+      ({ matches }) => matches.map(({ conversationId }) => conversationId),
+      ({ code }) => code,
+    );
+  const { next } = await backend.search({ text: "pin", prefix: "other", limit: 1 });
+  const requests = [{}, { prefix: "c" }, { prefix: "o" }, { conversationId: "other" }, { after: next }];
+  expect(await Promise.all(requests.map(found))).toEqual([
+    ["ci-1"],
+    ["ci-1"],
+    [],
+    "forbidden",
+    "invalid_cursor",
+  ]);
 });
 
 test("a token's name is the actor, and its prefix hides other approvals", async () => {

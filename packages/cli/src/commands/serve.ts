@@ -3,13 +3,17 @@ import { exitCodes } from "../exit-codes.ts";
 import { printResult } from "../report.ts";
 import { type ApiFlags, openApi } from "../serve/api.ts";
 import { openService, type ServiceFlags } from "../serve/service.ts";
+import { openWebhooks } from "../serve/webhooks.ts";
 
 export async function serve(context: Context, flags: ServiceFlags & ApiFlags): Promise<number> {
   const service = await openService(context, "serve", flags);
+  await openWebhooks(context, service);
   // The port comes first, so that a server which cannot have it starts no turn.
-  const { url, warn, close } = await openApi(context, service, flags);
+  const { url, signInUrl, warn, close } = await openApi(context, service, flags);
   await service.start();
-  await printResult(context, { url }, `Threadkeep is serving at ${url}`);
+  await printResult(context, { url, signInUrl }, `Threadkeep is serving at ${url}`);
+  if (signInUrl && !context.flags.json)
+    await context.terminal.out.write(`Open the console, once, within 15 minutes: ${signInUrl}\n`);
   await warn();
   // Clients follow their turns to the end while the runner drains.
   await service.drained();

@@ -5,6 +5,7 @@ import { exitCodes } from "../exit-codes.ts";
 import { commandLine } from "../render/command-line.ts";
 import { type Cell, formatTable } from "../render/table.ts";
 import { printResult } from "../report.ts";
+import { createSignInLink } from "../serve/sign-in-link.ts";
 
 interface CreateFlags {
   name: string;
@@ -21,6 +22,21 @@ export async function createToken(context: Context, flags: CreateFlags): Promise
   if (!context.flags.json) {
     const grant = `"${created.name}" has the scopes ${scopes.join(", ")}.`;
     await context.terminal.hint(`${grant} It is shown only now; clients take it as THREADKEEP_TOKEN.`);
+  }
+  return exitCodes.done;
+}
+
+export async function linkToken(context: Context, flags: CreateFlags & { address: string }): Promise<number> {
+  const { name, scope: scopes = ["read", "send", "approve"], prefix, expires: lifetimeMs, address } = flags;
+  // The console is such a client, so an address that this refuses would make a dead link.
+  await (await context.parts.httpClient()).createHttpBackend({ url: address }).close();
+  const tokens = await openTokens(context);
+  const link = await createSignInLink(tokens, address, { name, scopes, prefix, lifetimeMs });
+  await printResult(context, link, link.signInUrl);
+  if (!context.flags.json) {
+    await context.terminal.hint(
+      `It works once, within 15 minutes, and gives whoever opens it the scopes ${scopes.join(", ")}.`,
+    );
   }
   return exitCodes.done;
 }

@@ -4,6 +4,14 @@ import { Option } from "commander";
 import { agentOption, count, lifetime, port, repeated, scopeList, withRunnerFlags } from "./flags.ts";
 import type { Grammar } from "./grammar.ts";
 
+const PORT = 7420;
+
+const scopeOption = (usual: string) =>
+  new Option(
+    "--scope <scopes>",
+    `of ${scopes.join(", ")}; with commas, or repeated (default: ${usual})`,
+  ).argParser(scopeList);
+const prefixOption = () => new Option("--prefix <text>", "only conversations whose ids start so");
 const allowDecideOption = () => new Option("--allow-decide", "let an MCP caller's model decide approvals");
 const maxDepthOption = () =>
   new Option("--max-depth <n>", "how long a chain of delegations may be (default: 3)").argParser(count);
@@ -13,14 +21,15 @@ export function addServingCommands({ program, add, command, group }: Grammar): v
   withRunnerFlags(
     add(
       "serve",
-      "serve the HTTP API, and run turns",
+      "serve the console and the HTTP API, and run turns",
       async () => (await import("../commands/serve.ts")).serve,
     )
       .option("--host <address>", "where to listen", "127.0.0.1")
-      .option("--port <port>", "0 picks a free one", port, 7420)
+      .option("--port <port>", "0 picks a free one", port, PORT)
       .option("--allow-host <name>", "a host name to answer to; may be repeated", repeated)
       .option("--allow-origin <origin>", "a site whose pages may call it; may be repeated", repeated)
       .option("--rate-limit <n>", "requests a second for each token without admin (default: 500)", count)
+      .option("--no-link", "print no sign-in link, as where others read the output")
       .option("--mcp", "offer the MCP tools at /mcp too")
       .addOption(allowDecideOption())
       .addOption(maxDepthOption())
@@ -50,13 +59,16 @@ export function addServingCommands({ program, add, command, group }: Grammar): v
   command(token, "create <name>", "print a new token, once", async () => {
     return (await import("../commands/token.ts")).createToken;
   })
-    .option(
-      "--scope <scopes>",
-      `of ${scopes.join(", ")}; with commas, or repeated (default: read,send)`,
-      scopeList,
-    )
-    .option("--prefix <text>", "only conversations whose ids start so")
+    .addOption(scopeOption("read,send"))
+    .addOption(prefixOption())
     .option("--expires <duration>", "how long it lasts, like 12h or 90d (default: for ever)", lifetime);
+  command(token, "link <name>", "print a link that signs a browser in to the console, once", async () => {
+    return (await import("../commands/token.ts")).linkToken;
+  })
+    .addOption(scopeOption("read,send,approve"))
+    .addOption(prefixOption())
+    .option("--expires <duration>", "how long the browser stays signed in (default: 7d)", lifetime)
+    .option("--address <url>", "where the browser reaches the server", `http://127.0.0.1:${PORT}`);
   command(token, "ls", "list tokens", async () => (await import("../commands/token.ts")).listTokens);
   command(token, "revoke <name>", "end a token at once, its open streams too", async () => {
     return (await import("../commands/token.ts")).revokeToken;

@@ -3,6 +3,7 @@ import type { Context } from "../context.ts";
 import { openMcpEndpoint } from "../mcp/endpoint.ts";
 import { commandLine } from "../render/command-line.ts";
 import type { Service } from "./service.ts";
+import { createSignInLink } from "./sign-in-link.ts";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/i;
 
@@ -15,6 +16,7 @@ export interface ApiFlags {
   mcp?: boolean;
   allowDecide?: boolean;
   maxDepth?: number;
+  link?: boolean;
 }
 
 /** Puts a service's backend on a socket. It is closed when the command ends. */
@@ -34,6 +36,7 @@ export async function openApi(context: Context, service: Service, flags: ApiFlag
     backend,
     tokens,
     workspaceRoots,
+    consoleDir: context.consoleDir,
     allowedHosts: [host, ...(flags.allowHost ?? [])],
     allowedOrigins: flags.allowOrigin,
     rateLimit: flags.rateLimit,
@@ -42,6 +45,12 @@ export async function openApi(context: Context, service: Service, flags: ApiFlag
   });
   const { url, close } = await listen(api, { host, port });
   context.defer(close);
+  // In git a record is a commit, and maybe a push, which is too much for each start.
+  const local = service.location.kind === "git";
+  const { signInUrl } =
+    context.consoleDir && flags.link !== false
+      ? await createSignInLink(tokens, url, { name: "console", scopes: ["admin"], local })
+      : {};
 
   /** Says what the operator has yet to do. */
   async function warn(): Promise<void> {
@@ -51,9 +60,12 @@ export async function openApi(context: Context, service: Service, flags: ApiFlag
     }
     if (adminToken || (await tokens.list()).length > 0) return;
     const create = commandLine(context, "token", "create", "me", "--scope", "admin");
-    const message = `No token exists yet, and every request needs one. In another shell, in this directory:\n  export THREADKEEP_TOKEN=$(${create})\n  threadkeep ls --url ${url}`;
-    log.notice("warn", "no_token", message);
+    const needs = signInUrl
+      ? "The link is for a browser; other clients need a token"
+      : "No token exists yet, and every request needs one";
+    const message = `${needs}. In another shell, in this directory:\n  export THREADKEEP_TOKEN=$(${create})\n  threadkeep ls --url ${url}`;
+    log.notice(signInUrl ? "info" : "warn", "no_token", message);
   }
 
-  return { url, warn, close };
+  return { url, signInUrl, warn, close };
 }

@@ -23,6 +23,8 @@ import {
   parse,
   parseId,
   receiptSchema,
+  searchPageSchema,
+  searchRequestSchema,
   sendRequestSchema,
   updateRequestSchema,
   verificationSchema,
@@ -96,6 +98,11 @@ export function createHttpBackend(options: HttpClientOptions): HttpBackend {
 
   return {
     getGrant: () => get("/v1/token", grantSchema),
+    signOut: () =>
+      request({ method: "DELETE", path: "/v1/token" }).catch((error) => {
+        // A token that is no longer good is signed out already.
+        if (!hasCode(error, "unauthorized")) throw error;
+      }),
     negotiate: async (given) =>
       post("/v1/negotiate", parse(negotiateRequestSchema, given, "The request"), negotiationSchema),
     listHarnesses: async () => (await get("/v1/harnesses", harnessesSchema)).harnesses,
@@ -112,6 +119,8 @@ export function createHttpBackend(options: HttpClientOptions): HttpBackend {
       if (query.status?.length === 0) return { conversations: [] };
       return get(`/v1/conversations${queryOf(query)}`, conversationPageSchema);
     },
+    search: async (given) =>
+      get(`/v1/search${queryOf(parse(searchRequestSchema, given, "The search"))}`, searchPageSchema),
     updateConversation: async (id, given) =>
       request({
         method: "PATCH",

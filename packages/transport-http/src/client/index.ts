@@ -1,1 +1,2 @@
 export { createHttpBackend } from "./http-backend.ts";
+export { signIn } from "./sign-in.ts";

@@ -12,6 +12,7 @@ import {
 import { type Context, Hono } from "hono";
 import { createHttpBackend } from "../client/http-backend.ts";
 import { readJson } from "./body.ts";
+import { readConsoleFiles } from "./console-files.ts";
 import { conversationRoutes } from "./conversation-routes.ts";
 import { createEventRoutes } from "./event-routes.ts";
 import { createMetrics } from "./metrics.ts";
@@ -23,8 +24,9 @@ import { createQueryReader } from "./query.ts";
 import { createRateLimit } from "./rate-limit.ts";
 import type { Call, Route } from "./route.ts";
 import { createServiceRoutes } from "./service-routes.ts";
+import { createSignInRoutes } from "./sign-in-routes.ts";
 import { createStreams, type StreamSource } from "./streams.ts";
-import { unauthorized } from "./tokens.ts";
+import { tokenIn } from "./tokens.ts";
 
 const BAD_TOKENS_PER_SECOND = 50;
 const NOBODY: Grant = { name: "", scopes: [] };
@@ -57,6 +59,7 @@ export function createHttpApi(options: HttpApiOptions): HttpApi {
       openApi: () => describeRoutes(routes),
       metrics: metrics.render,
     }),
+    ...createSignInRoutes(tokens, () => limitStrangers("")),
     ...conversationRoutes,
     ...createEventRoutes(),
   ];
@@ -97,7 +100,7 @@ export function createHttpApi(options: HttpApiOptions): HttpApi {
         param: (name) => req.param(name) ?? "",
         header: (name) => req.header(name),
         query: route.query && parse(route.query, readQuery?.(req.queries()), "The query"),
-        body: route.body && parse(route.body, await readJson(req.raw), "The request's body"),
+        body: route.body && parse(route.body, await readJson(req.raw, route.bodyBytes), "The request's body"),
         workspaceRoots,
       };
 
@@ -179,6 +182,12 @@ export function createHttpApi(options: HttpApiOptions): HttpApi {
     };
     for (const method of ["GET", "POST", "DELETE"]) app.on(method, "/mcp", guarded(method, "/mcp", handle));
   }
+  const files = readConsoleFiles(options.consoleDir);
+  app.get("*", (context, next) => {
+    const { path, raw } = context.req;
+    const serve = files.get(path);
+    return serve ? guarded("GET", "/", ({ headers }) => serve(raw, headers))(context) : next();
+  });
   app.options(
     "*",
     guarded("OPTIONS", "*", async ({ headers }) => new Response(null, { status: 204, headers })),
@@ -200,8 +209,4 @@ export function createHttpApi(options: HttpApiOptions): HttpApi {
   };
 }
 
-function tokenOf({ req }: Context): string {
-  const token = /^Bearer +(\S+)$/i.exec(req.header("authorization") ?? "")?.[1];
-  if (token === undefined) throw unauthorized("The request has no token.");
-  return token;
-}
+const tokenOf = ({ req }: Context) => tokenIn(req.header("authorization"));

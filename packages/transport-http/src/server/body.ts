@@ -1,21 +1,20 @@
 import { limits, ThreadkeepError } from "@threadkeep/contract";
 
-const tooLarge = () =>
-  new ThreadkeepError(
-    "too_large",
-    `The request's body is larger than ${limits.messageBytes / 2 ** 20} MiB.`,
-    {
-      hint: "Put large content in a file in the workspace, and name the file.",
-    },
-  );
+function tooLarge(maxBytes: number): ThreadkeepError {
+  const [limit, hint] =
+    maxBytes < limits.messageBytes
+      ? [`${maxBytes} bytes`, "Send only the fields that the route takes."]
+      : [`${maxBytes / 2 ** 20} MiB`, "Put large content in a file in the workspace, and name the file."];
+  return new ThreadkeepError("too_large", `The request's body is larger than ${limit}.`, { hint });
+}
 
 /** A request's JSON; `{}` if it has no body. No more than the limit is ever read. */
-export async function readJson(request: Request): Promise<unknown> {
+export async function readJson(request: Request, maxBytes: number = limits.messageBytes): Promise<unknown> {
   const declared = request.headers.get("content-length");
-  if (Number(declared) > limits.messageBytes) throw tooLarge();
+  if (Number(declared) > maxBytes) throw tooLarge(maxBytes);
   let text: string;
   try {
-    const bytes = declared === null ? await readCounting(request) : await request.arrayBuffer();
+    const bytes = declared === null ? await readCounting(request, maxBytes) : await request.arrayBuffer();
     text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch (error) {
     throw error instanceof ThreadkeepError
@@ -36,13 +35,13 @@ export async function readJson(request: Request): Promise<unknown> {
   }
 }
 
-async function readCounting({ body }: Request): Promise<Uint8Array> {
+async function readCounting({ body }: Request, maxBytes: number): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   // Cancelling would cut the connection before the refusal is sent.
   for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
     size += chunk.length;
-    if (size > limits.messageBytes) throw tooLarge();
+    if (size > maxBytes) throw tooLarge(maxBytes);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

@@ -26,6 +26,8 @@ export interface Route<Query = unknown, Body = unknown> {
   query?: z.ZodType<Query> & { shape: z.ZodRawShape };
   headers?: Record<string, string>;
   body?: z.ZodType<Body>;
+  /** The most that is read of the body. Default: the limit on a message. */
+  bodyBytes?: number;
   /** Left out, the answer is 204, or only a stream. */
   response?: z.ZodType | { text: string };
   answer?(call: Call<Query, Body>): unknown;

@@ -10,6 +10,7 @@ import {
   type Tokens,
 } from "@threadkeep/contract";
 import * as z from "zod";
+import { createLinks, offerSchema } from "./links.ts";
 
 const KIND = "tokens";
 const ADMIN = "admin";
@@ -17,11 +18,19 @@ const ADMIN = "admin";
 const TOKEN = /^tk_([0-9a-f]{16})[\w-]{43}$/;
 /** A busy token is read from the store once in this time, and `revoke` waits as long. */
 const FRESH_MS = 50;
+const SIGNED_IN_MS = 7 * 24 * 3_600_000;
 
-const storedSchema = grantSchema.extend({ createdAt: z.string(), sha256: z.string().length(64) });
+const storedSchema = grantSchema.extend({
+  createdAt: z.string(),
+  sha256: z.string().length(64),
+  /** A sign-in link made it. */
+  fromLink: z.boolean().optional(),
+});
 type Stored = z.infer<typeof storedSchema>;
 
 const keyOf = (name: string) => hash("sha256", name).slice(0, 16);
+const withSuffix = (name: string) => `${name}-${randomBytes(2).toString("hex")}`;
+const hasExpired = ({ expiresAt }: Grant) => expiresAt !== undefined && Date.parse(expiresAt) <= Date.now();
 
 // Used again, since a token is checked for each event of each stream.
 const given = Buffer.alloc(64);
@@ -49,6 +58,7 @@ export function createTokens({
   adminToken?: string;
 }): Tokens {
   const adminHash = adminToken?.trim() && hash("sha256", adminToken.trim());
+  const links = createLinks(records);
   let reads = new Map<string, Promise<Stored | undefined>>();
   let readsBegan = 0;
 
@@ -60,6 +70,34 @@ export function createTokens({
     const reading = reads.get(key) ?? records.get(KIND, key).then((record) => parseStored(record?.value));
     reads.set(key, reading);
     return reading;
+  }
+
+  /** Undefined if the name is in use. */
+  async function issue(grant: Omit<Stored, "sha256">): Promise<string | undefined> {
+    const key = keyOf(grant.name);
+    const token = `tk_${key}${randomBytes(32).toString("base64url")}`;
+    const value = JSON.stringify({ ...grant, sha256: hash("sha256", token) });
+    return (await records.put(KIND, key, value, { ifVersion: null })) ? token : undefined;
+  }
+
+  async function find(token: string): Promise<Stored | undefined> {
+    const key = TOKEN.exec(token)?.[1];
+    const stored = key && (await read(key));
+    return stored && matches(token, stored.sha256) ? stored : undefined;
+  }
+
+  async function remove(key: string): Promise<void> {
+    await records.delete(KIND, key);
+    await sleep(FRESH_MS + 5);
+  }
+
+  /** Deletes what links have left behind. A token that was made by name stays listed when it expires. */
+  async function sweep(): Promise<void> {
+    await links.sweep();
+    for (const { key, value } of await records.list(KIND)) {
+      const stored = parseStored(value);
+      if (stored?.fromLink && hasExpired(stored)) await records.delete(KIND, key);
+    }
   }
 
   return {
@@ -77,13 +115,8 @@ export function createTokens({
           },
         );
       }
-      const key = keyOf(grant.name);
-      const token = `tk_${key}${randomBytes(32).toString("base64url")}`;
-      if (
-        !(await records.put(KIND, key, JSON.stringify({ ...grant, sha256: hash("sha256", token) }), {
-          ifVersion: null,
-        }))
-      ) {
+      const token = await issue(grant);
+      if (!token) {
         throw new ThreadkeepError("already_exists", `There is a token "${grant.name}" already.`, {
           hint: `Use another name, or replace it: threadkeep token revoke ${grant.name}`,
         });
@@ -93,7 +126,9 @@ export function createTokens({
 
     async list() {
       const stored = (await records.list(KIND)).flatMap(({ value }) => parseStored(value) ?? []);
-      return stored.map(({ sha256: _, ...shown }) => shown).sort((a, b) => a.name.localeCompare(b.name));
+      return stored
+        .map(({ sha256: _sha256, fromLink: _fromLink, ...shown }) => shown)
+        .sort((a, b) => a.name.localeCompare(b.name));
     },
 
     async revoke(name) {
@@ -103,25 +138,55 @@ export function createTokens({
           hint: "See them: threadkeep token ls",
         });
       }
-      await records.delete(KIND, key);
-      await sleep(FRESH_MS + 5);
+      await remove(key);
     },
 
     async authenticate(token): Promise<Grant> {
       if (adminHash && matches(token, adminHash)) return { name: ADMIN, scopes: ["admin"] };
-      const key = TOKEN.exec(token)?.[1];
-      const stored = key && (await read(key));
-      if (!stored || !matches(token, stored.sha256))
-        throw unauthorized("The token is not known here, or was revoked.");
-      if (stored.expiresAt && Date.parse(stored.expiresAt) <= Date.now())
-        throw unauthorized("The token has expired.");
-      const { sha256: _sha256, createdAt: _createdAt, ...grant } = stored;
+      const stored = await find(token);
+      if (!stored) throw unauthorized("The token is not known here, or was revoked.");
+      if (hasExpired(stored)) throw unauthorized("The token has expired.");
+      const { sha256: _sha256, createdAt: _createdAt, fromLink: _fromLink, ...grant } = stored;
       return grant;
+    },
+
+    async createLink({ local, lifetimeMs = SIGNED_IN_MS, ...grant }) {
+      const offer = parse(offerSchema.strict(), { ...grant, lifetimeMs }, "The link");
+      // Refused now, and not when someone opens the link.
+      const expiresAt = new Date(Date.now() + lifetimeMs).toJSON();
+      parse(grantSchema, { ...offer, name: withSuffix(offer.name), expiresAt }, "The link's token");
+      if (!local) await sweep();
+      return links.create(offer, { local });
+    },
+
+    async signIn(code) {
+      const { lifetimeMs, ...offer } = await links.redeem(code);
+      // The link is spent, so tidying must not cost its holder the token. The next sweep does what is left.
+      await sweep().catch(() => {});
+      const createdAt = new Date().toISOString();
+      const expiresAt = new Date(Date.now() + lifetimeMs).toISOString();
+      for (;;) {
+        const grant = { ...offer, name: withSuffix(offer.name), expiresAt };
+        const token = await issue({ ...grant, createdAt, fromLink: true });
+        if (token) return { ...grant, token };
+      }
+    },
+
+    async signOut(token) {
+      const stored = await find(token);
+      if (stored?.fromLink) await remove(keyOf(stored.name));
     },
   };
 }
 
-export function unauthorized(message: string): ThreadkeepError {
+/** The token in an `Authorization` header. */
+export function tokenIn(authorization = ""): string {
+  const token = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
+  if (token === undefined) throw unauthorized("The request has no token.");
+  return token;
+}
+
+function unauthorized(message: string): ThreadkeepError {
   return new ThreadkeepError("unauthorized", message, {
     hint: "Send a token as `Authorization: Bearer …`; the command line takes THREADKEEP_TOKEN. To make one: threadkeep token create NAME",
   });

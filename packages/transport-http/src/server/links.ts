@@ -1,0 +1,68 @@
+import { hash, randomBytes } from "node:crypto";
+import { grantSchema, type Records, ThreadkeepError } from "@threadkeep/contract";
+import * as z from "zod";
+
+const KIND = "links";
+const LIFETIME_MS = 15 * 60_000;
+/** What a link's record holds from the moment at which one caller wins it. */
+const USED = "used";
+
+/** What a link is traded for. */
+export const offerSchema = grantSchema
+  .omit({ expiresAt: true })
+  .extend({ lifetimeMs: z.number().positive() });
+type Offer = z.infer<typeof offerSchema>;
+
+const linkSchema = z.object({ offer: offerSchema, expiresAt: z.iso.datetime() });
+
+function offerIn(value: string | undefined): Offer | undefined {
+  try {
+    const { offer, expiresAt } = linkSchema.parse(JSON.parse(value ?? ""));
+    return Date.parse(expiresAt) > Date.now() ? offer : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Codes that are good once. A record's key is the hash of its code, which is itself kept nowhere. */
+export function createLinks(records: Records) {
+  const inMemory = new Map<string, string>();
+
+  async function take(key: string): Promise<Offer | undefined> {
+    const local = inMemory.get(key);
+    if (inMemory.delete(key)) return offerIn(local);
+    const record = await records.get(KIND, key);
+    const offer = offerIn(record?.value);
+    return offer && (await records.put(KIND, key, USED, { ifVersion: record?.version })) ? offer : undefined;
+  }
+
+  return {
+    async create(offer: Offer, { local = false }): Promise<{ code: string; expiresAt: string }> {
+      // Hex, since a terminal or a chat may leave a final "-" or "_" out of a link.
+      const code = randomBytes(20).toString("hex");
+      const expiresAt = new Date(Date.now() + LIFETIME_MS).toISOString();
+      const [key, value] = [hash("sha256", code), JSON.stringify({ offer, expiresAt })];
+      if (local) inMemory.set(key, value);
+      else await records.put(KIND, key, value);
+      return { code, expiresAt };
+    },
+
+    async redeem(code: string): Promise<Offer> {
+      const offer = await take(hash("sha256", code));
+      if (offer) return offer;
+      throw new ThreadkeepError(
+        "unauthorized",
+        "The sign-in link was used, has expired, or is not known here.",
+        {
+          hint: "A link works once, for 15 minutes. For another: threadkeep token link NAME",
+        },
+      );
+    },
+
+    /** Deletes the links that were used or have expired. */
+    async sweep(): Promise<void> {
+      for (const { key, value } of await records.list(KIND))
+        if (!offerIn(value)) await records.delete(KIND, key);
+    },
+  };
+}
