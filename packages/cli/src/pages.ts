@@ -1,4 +1,12 @@
-import type { Backend, Conversation, EventQuery, ListRequest, LogEvent } from "@threadkeep/contract";
+import type {
+  Backend,
+  Conversation,
+  EventQuery,
+  ListRequest,
+  LogEvent,
+  SearchMatch,
+  SearchRequest,
+} from "@threadkeep/contract";
 
 /** All the events that a query means, a page at a time. Here `limit` is of the whole, and may be any size. */
 export async function* eventPages(
@@ -25,6 +33,20 @@ export async function* conversationPages(
     yield conversations;
     if (next === undefined) return;
     left -= conversations.length;
+    after = next;
+  }
+}
+
+/** As {@link eventPages}, for matches. A page may be empty. */
+export async function* searchPages(
+  backend: Backend,
+  { limit = Number.MAX_SAFE_INTEGER, ...request }: SearchRequest,
+): AsyncGenerator<SearchMatch[]> {
+  for (let left = limit, after: string | undefined; left > 0; ) {
+    const { matches, next } = await backend.search({ ...request, after, limit: left });
+    yield matches;
+    if (next === undefined) return;
+    left -= matches.length;
     after = next;
   }
 }

@@ -10,6 +10,12 @@ export function addConversationCommands({ program, add }: Grammar): void {
     .option("--status <status>", `only ${conversationStatuses.join(", ")}; may be repeated`, statuses)
     .option("--prefix <text>", "only ids that start so")
     .option("--limit <n>", "at most this many", count);
+  add("search <text>", "find text in conversations, in any letter case", async () => {
+    return (await import("../commands/search.ts")).search;
+  })
+    .option("-c, --conversation <id>", "every match in this one, not a few in each")
+    .option("--prefix <text>", "only ids that start so")
+    .option("--limit <n>", "at most this many matches", count);
   add("show [id]", "print a transcript", async () => (await import("../commands/show.ts")).show)
     .addOption(new Option("--format <format>", "how").choices(["text", "markdown"]).default("text"))
     .option("--commit <rev>", "only the turn that made this commit; needs no id");

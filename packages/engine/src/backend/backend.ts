@@ -15,6 +15,7 @@ import {
   negotiateRequestSchema,
   parse,
   parseId,
+  searchRequestSchema,
   updateRequestSchema,
   wakeRequestSchema,
 } from "@threadkeep/contract";
@@ -29,6 +30,7 @@ import { createFollow } from "../log/follow.ts";
 import { createLogs } from "../log/logs.ts";
 import { readPage } from "../log/pages.ts";
 import { readRoster } from "../roster.ts";
+import { search } from "../search/search.ts";
 import { refuseIfTooLarge, toSendCommand } from "./admission.ts";
 import { withLease } from "./bulk.ts";
 import { fork } from "./fork.ts";
@@ -81,6 +83,7 @@ export function createBackend(options: BackendOptions): EmbeddedBackend {
       getConversation: async (id) => view(await logs.require(parseId(id))),
       listConversations: async (request = {}) =>
         listConversations(store, logs, parse(listRequestSchema, request, "The query")),
+      search: async (request) => search(store, logs, parse(searchRequestSchema, request, "The search")),
       async updateConversation(id, request) {
         const details = parse(updateRequestSchema, request, "The update");
         return view((await submit(id, { type: "update", ...details })).state);

@@ -20,6 +20,7 @@ const CAPABILITIES = [
   "follow",
   "fork",
   "images",
+  "search",
 ];
 
 export function describeHarnesses(harnesses: Harness[], env: Environment): Promise<HarnessInfo[]> {

@@ -5,6 +5,7 @@ import { conversationCases } from "./conversation-cases.ts";
 import { eventCases } from "./event-cases.ts";
 import { forkCases } from "./fork-cases.ts";
 import { messageCases } from "./message-cases.ts";
+import { searchCases } from "./search-cases.ts";
 import { type BackendSuiteOptions, backendSubject } from "./subject.ts";
 import { traceCases } from "./trace-cases.ts";
 import { turnCases } from "./turn-cases.ts";
@@ -29,6 +30,7 @@ export function backendSuite(options: BackendSuiteOptions): Case[] {
     ...approvalCases,
     ...controlCases,
     ...forkCases,
+    ...searchCases,
     ...traceCases,
   });
 }

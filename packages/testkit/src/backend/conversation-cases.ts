@@ -63,6 +63,7 @@ export const conversationCases: Cases<BackendSubject> = {
       () => backend.getEvents(id),
       () => backend.emitEvent(id, { type: "x.note" }),
       () => collect(backend.follow(id)),
+      () => backend.search({ text: "x", conversationId: id }),
       () => backend.verify(id),
       () => collect(backend.exportLog(id)),
     ];

@@ -12,6 +12,8 @@ import {
   forkRequestSchema,
   listRequestSchema,
   receiptSchema,
+  searchPageSchema,
+  searchRequestSchema,
   sendRequestSchema,
   ThreadkeepError,
   updateRequestSchema,
@@ -19,7 +21,7 @@ import {
 } from "@threadkeep/contract";
 import * as z from "zod";
 import { approvalsSchema, cancelledSchema, wokenSchema } from "../wire.ts";
-import { covers, requireCovered, requireScope, requireTameSettings } from "./permissions.ts";
+import { covers, narrowPrefix, requireCovered, requireScope, requireTameSettings } from "./permissions.ts";
 import { disclosableConversation } from "./problems.ts";
 import { type Route, route } from "./route.ts";
 
@@ -48,11 +50,26 @@ export const conversationRoutes: Route[] = [
     query: listRequestSchema,
     response: conversationPageSchema,
     async answer({ backend, grant, query }) {
-      const asked = query.prefix ?? "";
-      const prefix = covers(grant, asked) ? asked : grant.prefix;
-      if (!prefix?.startsWith(asked)) return { conversations: [] };
+      const prefix = narrowPrefix(grant, query.prefix);
+      if (prefix === undefined) return { conversations: [] };
       const page = await backend.listConversations({ ...query, prefix: prefix || undefined });
       return { ...page, conversations: page.conversations.map(disclosableConversation) };
+    },
+  }),
+  route({
+    operationId: "search",
+    method: "GET",
+    path: "/v1/search",
+    summary: "Find text in conversations, the last changed first",
+    scopes: ["read"],
+    query: searchRequestSchema,
+    response: searchPageSchema,
+    answer({ backend, grant, query }) {
+      if (query.conversationId !== undefined) requireCovered(grant, query.conversationId);
+      const prefix = narrowPrefix(grant, query.prefix);
+      return prefix === undefined
+        ? { matches: [] }
+        : backend.search({ ...query, prefix: prefix || undefined });
     },
   }),
   route({

@@ -21,6 +21,12 @@ export function requireCovered(grant: Grant, given: string): string {
   throw forbidden(grant, `touch "${id}"`, `It is for ids that start with "${grant.prefix}".`);
 }
 
+/** The narrower of the token's prefix and the one asked for; undefined if no id has both. */
+export function narrowPrefix(grant: Grant, asked = ""): string | undefined {
+  if (covers(grant, asked)) return asked;
+  return grant.prefix?.startsWith(asked) ? grant.prefix : undefined;
+}
+
 export function requireEveryConversation(grant: Grant): void {
   if (grant.prefix) throw forbidden(grant, "see figures of the whole server", "Use a token with no prefix.");
 }
