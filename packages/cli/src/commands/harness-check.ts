@@ -1,4 +1,5 @@
 import { type Harness, parse, toErrorInfo } from "@threadkeep/contract";
+import { matchesWildcard } from "@threadkeep/internal/text/wildcard";
 import * as z from "zod";
 import { resolvePath } from "../config/paths.ts";
 import type { Context } from "../context.ts";
@@ -29,8 +30,7 @@ export async function check(context: Context, flags: { path: string }): Promise<
   const harness = await loadPackage(resolvePath(context.cwd, flags.path), acpHarness);
   const { extensions, env: names = [] } = harness.descriptor;
   const settings = parse(checkSchema, extensions?.[EXTENSION] ?? {}, `The descriptor's "${EXTENSION}"`);
-  const isDeclared = (name: string) =>
-    names.some((each) => (each.endsWith("*") ? name.startsWith(each.slice(0, -1)) : name === each));
+  const isDeclared = (name: string) => names.some((each) => matchesWildcard(each, name));
   const declared = Object.entries(env).filter(
     (pair): pair is [string, string] => pair[1] !== undefined && isDeclared(pair[0]),
   );

@@ -1,4 +1,5 @@
 import { DEPTH_VARIABLE } from "@threadkeep/contract";
+import { matchesWildcard } from "@threadkeep/internal/text/wildcard";
 import { readLayers, requireTrust } from "../config/layers.ts";
 import type { ConfigFile } from "../config/schema.ts";
 import type { Context } from "../context.ts";
@@ -45,7 +46,7 @@ export async function envNames(context: Context, project: string | undefined): P
     ]),
   ];
   const names = declared.flatMap((name) =>
-    name.endsWith("*") ? WELL_KNOWN.filter((known) => known.startsWith(name.slice(0, -1))) : name,
+    name.endsWith("*") ? WELL_KNOWN.filter((known) => matchesWildcard(name, known)) : name,
   );
   return [...new Set([DEPTH_VARIABLE, ...SETTINGS, ...NETWORK, ...names])].sort();
 }

@@ -9,6 +9,7 @@ import {
   type Store,
   ThreadkeepError,
 } from "@threadkeep/contract";
+import { matchesWildcard } from "@threadkeep/internal/text/wildcard";
 import { notFound } from "../core/refusals.ts";
 import { PAGE } from "./scan.ts";
 
@@ -100,8 +101,5 @@ async function startOfLast(store: Store, id: string, query: EventQuery & { after
 function typeFilter(type: EventQuery["type"]): ((event: LogEvent) => boolean) | undefined {
   const patterns = [type ?? []].flat();
   if (patterns.length === 0) return undefined;
-  return (event) =>
-    patterns.some((pattern) =>
-      pattern.endsWith("*") ? event.type.startsWith(pattern.slice(0, -1)) : event.type === pattern,
-    );
+  return (event) => patterns.some((pattern) => matchesWildcard(pattern, event.type));
 }
