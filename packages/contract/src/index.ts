@@ -67,3 +67,4 @@ export type { SavedWorkspace } from "./saved-workspace.ts";
 export * from "./search.ts";
 export * from "./store.ts";
 export * from "./transcript.ts";
+export * from "./webhooks.ts";

@@ -1,9 +1,10 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { type HarnessesConfig, type Profile, type Rule, ThreadkeepError } from "@threadkeep/contract";
 import type { Context } from "../context.ts";
 import { type Layer, readLayers, requireTrust } from "./layers.ts";
-import { resolvePath } from "./paths.ts";
+import { resolvePath, userDirectory } from "./paths.ts";
 import { profilesOf } from "./profiles.ts";
+import type { ConfigFile } from "./schema.ts";
 
 /** What all config files together say about turns. Where the log is, is `findLocation`'s to say. */
 export interface Config {
@@ -14,6 +15,7 @@ export interface Config {
   env: string[];
   idleTimeoutMs?: number;
   roots: Record<string, string>;
+  webhooks: NonNullable<ConfigFile["webhooks"]>;
 }
 
 const NOT_ABOUT_TURNS = ["$schema", "store", "remote", "refPrefix", "url"];
@@ -22,11 +24,23 @@ const NOT_ABOUT_TURNS = ["$schema", "store", "remote", "refPrefix", "url"];
 export async function loadConfig(context: Context, workDir = context.cwd): Promise<Config> {
   const layers = await readLayers(context, [context.cwd, workDir]);
   for (const layer of layers) {
+    if (layer.owner === "project" && layer.settings.webhooks) {
+      throw new ThreadkeepError("invalid", `${layer.path} sets "webhooks", which a project may not.`, {
+        hint: `Move it to ${join(userDirectory(context.env), "config.json")}.`,
+      });
+    }
     if (Object.keys(layer.settings).some((key) => !NOT_ABOUT_TURNS.includes(key))) {
       await requireTrust(context, layer);
     }
   }
-  return layers.reduce(addLayer, { harnesses: {}, rules: [], profiles: {}, env: [], roots: {} });
+  return layers.reduce(addLayer, {
+    harnesses: {},
+    rules: [],
+    profiles: {},
+    env: [],
+    roots: {},
+    webhooks: {},
+  });
 }
 
 /** Lists add up, so no file can drop another's deny rule. A named entry replaces its namesake. */
@@ -40,6 +54,7 @@ function addLayer(config: Config, layer: Layer): Config {
     env: [...config.env, ...(settings.env ?? [])],
     idleTimeoutMs: settings.idleTimeout ?? config.idleTimeoutMs,
     roots: { ...config.roots, ...rootsOf(layer) },
+    webhooks: settings.webhooks ?? config.webhooks,
   };
 }
 

@@ -4,6 +4,7 @@ import {
   harnessesConfigSchema,
   idSchema,
   ruleSchema,
+  webhookTypes,
 } from "@threadkeep/contract";
 import * as z from "zod";
 import { DURATION_RULE, parseDuration } from "../input/duration.ts";
@@ -34,6 +35,19 @@ const profileSchema = engineProfileSchema.omit({ timeoutMs: true }).extend({
   timeout: durationSchema.optional().describe('Cancels a turn that runs longer, like "15m"'),
 });
 
+const webhookSchema = z.strictObject({
+  url: text.describe("Where to POST. A user and password in it are sent as Basic authentication"),
+  secretEnv: envNameSchema
+    .refine(
+      (name) => !name.startsWith("whsec_"),
+      "must name a variable that holds the secret, not be the secret",
+    )
+    .describe("The variable that holds its secret, or several with spaces between. No agent is given it"),
+  events: z.array(z.enum(webhookTypes)).min(1, "must not be empty").optional().describe("Default: all"),
+  consoleUrl: text.optional().describe("The console's public address, for links"),
+  timeout: durationSchema.optional().describe('For each attempt. Default: "15s"'),
+});
+
 export const configSchema = z
   .strictObject({
     $schema: z.string().optional(),
@@ -53,6 +67,10 @@ export const configSchema = z
       .describe('Fails a turn whose agent is silent so long. Default: "30m"'),
     workspace: text.optional().describe("The name of this project, the same on every machine"),
     roots: z.record(text, text).optional().describe("Where workspaces are on this machine, by name"),
+    webhooks: z
+      .record(idSchema, webhookSchema)
+      .optional()
+      .describe("Where serve reports pending approvals and finished turns, by name. In your own config only"),
   })
   .meta({ title: "Threadkeep configuration" });
 

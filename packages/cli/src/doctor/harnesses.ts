@@ -10,7 +10,7 @@ import { listInstalled } from "../install/places.ts";
 import { type Check, type Finding, fail, failureOf, note, ok } from "./check.ts";
 
 const START_LIMIT_MS = 30_000;
-const NO_CONFIG: Config = { harnesses: {}, rules: [], profiles: {}, env: [], roots: {} };
+const NO_CONFIG: Config = { harnesses: {}, rules: [], profiles: {}, env: [], roots: {}, webhooks: {} };
 
 export const checkHarnesses: Check = async (context) => {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "threadkeep-doctor-")));

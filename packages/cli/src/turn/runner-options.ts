@@ -14,10 +14,23 @@ export function runnerOptions({ env, flags, cwd }: Context, setup: Setup): Runne
     profiles: config.profiles,
     idleTimeoutMs: config.idleTimeoutMs,
     workspace: { cwd: workDir, project: cwd, roots: config.roots },
-    env: { ...env, ...storeSecrets(location) },
+    env: { ...withoutWebhookSecrets(env, config), ...storeSecrets(location) },
     passEnv: config.env,
     isTrusted: async (path) => flags.trustProject === true || isTrusted(env, path),
   };
+}
+
+/** With one, an agent could forge webhooks. So no list of variables can pass it on, under any name. */
+function withoutWebhookSecrets(env: Environment, { webhooks }: Setup["config"]): Environment {
+  const secrets = Object.values(webhooks).flatMap(
+    ({ secretEnv }) => env[secretEnv]?.match(/whsec_[^\s,]+/g) ?? [],
+  );
+  const names = Object.values(webhooks).map(({ secretEnv }) => secretEnv);
+  return Object.fromEntries(
+    Object.entries(env).filter(
+      ([name, value]) => !names.includes(name) && !secrets.some((secret) => value?.includes(secret)),
+    ),
+  );
 }
 
 /** A runner masks the secrets in its environment, and the address may have come from a flag or a file. */

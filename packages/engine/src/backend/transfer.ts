@@ -14,6 +14,7 @@ import type { State } from "../core/state.ts";
 import { entryProblem } from "../log/replay.ts";
 import { scan } from "../log/scan.ts";
 import { withLease, writeLog } from "./bulk.ts";
+import { noteImport } from "./imported-range.ts";
 
 type Lines = () => AsyncIterable<string> | Iterable<string>;
 
@@ -52,7 +53,11 @@ export async function* exportLog(store: Store, id: string, after = 0): AsyncGene
 
 export async function importLog(store: Store, lines: Lines, { trustPending = false } = {}) {
   let checked: State | undefined;
-  for await (const { state } of parseExport(lines)) checked = state;
+  let newest = "";
+  for await (const { entry, state } of parseExport(lines)) {
+    checked = state;
+    if (entry.event.at > newest) newest = entry.event.at;
+  }
   if (!checked) throw new ThreadkeepError("invalid", "There are no events to import.", { hint: EXPORT_HINT });
   const { id, head, turns } = checked;
   if (turns.length > 0 && !trustPending) {
@@ -84,7 +89,10 @@ export async function importLog(store: Store, lines: Lines, { trustPending = fal
       hint: "Try again.",
     });
   }
-  const { state, written } = await withLease(store, id, () => writeLog(store, id, checkedEntries(), differs));
+  const { state, written } = await withLease(store, id, async () => {
+    await noteImport(store, id, { through: head.seq, at: newest });
+    return writeLog(store, id, checkedEntries(), differs);
+  });
   return { ...verification(state), written };
 }
 

@@ -36,6 +36,7 @@ export const tokenShapes: TokenShape[] = [
   { name: "stripe-key", prefixes: ["sk_live_", "rk_live_"], body: "[A-Za-z0-9]{20,}" },
   { name: "npm-token", prefixes: ["npm_"], body: "[A-Za-z0-9]{36,}" },
   { name: "threadkeep-token", prefixes: ["tk_"], body: "[\\w-]{40,}" },
+  { name: "webhook-secret", prefixes: ["whsec_"], body: "[A-Za-z0-9+/=]{32,}", alphabet: "[A-Za-z0-9+/=]" },
   { name: "jwt", prefixes: ["eyJ"], body: "[\\w-]{10,}\\.eyJ[\\w-]{10,}\\.[\\w-]{10,}", alphabet: "[\\w.-]" },
   {
     name: "private-key",

@@ -83,7 +83,7 @@ function syntaxProblem({ error, offset }: ParseError, text: string): Problem {
 
 /** JSON keeps the last of two, which would drop the first list of rules unseen. */
 function repeatedKey(node: Node): Problem | undefined {
-  const holdsIds = ["profiles", "harnesses"].includes(node.parent?.children?.[0]?.value);
+  const holdsIds = ["profiles", "harnesses", "webhooks"].includes(node.parent?.children?.[0]?.value);
   const seen = new Set<unknown>();
   for (const child of node.children ?? []) {
     if (child.type === "property") {

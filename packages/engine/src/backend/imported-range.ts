@@ -1,0 +1,22 @@
+import { IMPORT_RECORDS, type ImportedRange, type Store, WEBHOOK_RECORDS } from "@threadkeep/contract";
+
+/**
+ * An import keeps every byte, so a log cannot show that it came from elsewhere. This says so, before
+ * the events are written, for webhooks to pass over them.
+ */
+export async function noteImport(store: Store, id: string, end: Omit<ImportedRange, "after">): Promise<void> {
+  if ((await store.records.list(WEBHOOK_RECORDS)).length === 0) return;
+  const have = (await store.read(id, { from: "end", limit: 1, maxBytes: 1 }))?.head.seq ?? 0;
+  if (have >= end.through) return;
+  const earlier = rangeIn((await store.records.get(IMPORT_RECORDS, id))?.value);
+  const after = earlier && earlier.through >= have ? Math.min(earlier.after, have) : have;
+  await store.records.put(IMPORT_RECORDS, id, JSON.stringify({ after, ...end }));
+}
+
+function rangeIn(value = ""): ImportedRange | undefined {
+  try {
+    return JSON.parse(value);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,92 @@
+import {
+  cursorOf,
+  IMPORT_RECORDS,
+  type ImportedRange,
+  type LogEvent,
+  limits,
+  type Store,
+  type WebhookType,
+} from "@threadkeep/contract";
+import * as z from "zod";
+import { type Mark, parseRecord } from "./outbox.ts";
+import { webhookTypeOf } from "./payload.ts";
+
+const FIRST_PAGE_EVENTS = 16;
+
+const importedSchema: z.ZodType<ImportedRange> = z.object({
+  after: z.int(),
+  through: z.int(),
+  at: z.string(),
+});
+
+interface Bounds {
+  types: readonly WebhookType[];
+  /** Nothing older than this is news. */
+  horizon: number;
+  /** Nor is anything up to one of these cursors. */
+  known: (string | undefined)[];
+}
+
+type Stamp = Pick<LogEvent, "seq" | "at" | "hash">;
+
+const markOf = (event: Stamp): Mark => ({ cursor: cursorOf(event), at: Date.parse(event.at) });
+
+/**
+ * The events of a conversation that call for a webhook, oldest first, and its last event. It reads
+ * backwards, so the cost is that of what is new, and a cursor of a removed namesake matches nothing.
+ */
+export async function findNews(store: Store, id: string, { types, horizon, known }: Bounds) {
+  const found: Stamp[] = [];
+  let head: Mark | undefined;
+  let next: LogEvent | undefined;
+  for await (const event of newestFirst(store, id)) {
+    const mark = markOf(event);
+    head ??= mark;
+    if (mark.at < horizon || known.includes(mark.cursor)) break;
+    const type = webhookTypeOf(event);
+    const { seq, at, hash } = event;
+    if (type && types.includes(type) && !wasNeverPending(event, next)) found.push({ seq, at, hash });
+    next = event;
+  }
+  if (found.length === 0) return { news: [], head };
+  const isCopied = await copiedHistory(store, id);
+  const news = found.reverse().filter((event) => !isCopied(event));
+  return { news: news.map(markOf), head };
+}
+
+function wasNeverPending(event: LogEvent, next: LogEvent | undefined): boolean {
+  return event.type === "approval.requested" && next?.type === "approval.decided" && !!next.data.automatic;
+}
+
+async function* newestFirst(store: Store, id: string): AsyncGenerator<LogEvent> {
+  let before: number | undefined;
+  for (let limit = FIRST_PAGE_EVENTS; before !== 1; limit = Math.min(limit * 4, limits.pageEvents)) {
+    const page = await store.read(id, { before, from: "end", limit, maxBytes: limits.pageBytes });
+    if (!page?.entries[0]) return;
+    before = page.entries[0].event.seq;
+    for (const { event } of page.entries.toReversed()) yield event;
+  }
+}
+
+/** Tells what a fork or an import brought from what happened here. */
+async function copiedHistory(store: Store, id: string) {
+  const first = (await store.read(id, { limit: 1, maxBytes: 1 }))?.entries[0]?.event;
+  const forked = (first?.type === "conversation.created" && first.data.historyEnd) || 0;
+  const imported = parseRecord(importedSchema, await store.records.get(IMPORT_RECORDS, id));
+  return ({ seq, at }: Stamp) =>
+    seq <= forked || (!!imported && seq > imported.after && seq <= imported.through && at <= imported.at);
+}
+
+/** The conversations that have changed since a time. The list is newest first, so it reads no others. */
+export async function changedSince(store: Store, time: number): Promise<string[]> {
+  const ids: string[] = [];
+  const limit = limits.pageConversations;
+  for (let after: { id: string; updatedAt: string } | undefined; ; ) {
+    const rows = await store.list({ limit, after });
+    const recent = rows.filter(({ updatedAt }) => Date.parse(updatedAt) >= time);
+    ids.push(...recent.map(({ id }) => id));
+    const last = recent[limit - 1];
+    if (!last) return ids.reverse();
+    after = { id: last.id, updatedAt: last.updatedAt };
+  }
+}

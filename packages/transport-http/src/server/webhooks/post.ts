@@ -1,0 +1,58 @@
+import { createHmac } from "node:crypto";
+import type { Endpoint } from "./endpoint.ts";
+
+const OVERLOADED = [429, 502, 504];
+const OVERLOAD_PAUSE_MS = 5000;
+const LONGEST_PAUSE_MS = 24 * 60 * 60_000;
+
+/** What became of one attempt. `pauseMs` is how long the target is to be left alone. */
+export type Outcome =
+  { kind: "done" | "gone" | "interrupted" } | { kind: "failed"; cause: string; pauseMs?: number };
+
+/** One attempt, as Standard Webhooks describes it. It never throws. */
+export async function post(
+  endpoint: Endpoint,
+  id: string,
+  body: string,
+  stop: AbortSignal,
+): Promise<Outcome> {
+  const { url, authorization, keys, timeoutMs } = endpoint;
+  const timestamp = Math.floor(Date.now() / 1000);
+  const sign = (key: Buffer) =>
+    `v1,${createHmac("sha256", key).update(`${id}.${timestamp}.${body}`).digest("base64")}`;
+  const timeout = AbortSignal.timeout(timeoutMs);
+  try {
+    const response = await fetch(url, {
+      method: "POST",
+      redirect: "manual",
+      signal: AbortSignal.any([stop, timeout]),
+      headers: {
+        "content-type": "application/json",
+        "user-agent": "threadkeep",
+        "webhook-id": id,
+        "webhook-timestamp": String(timestamp),
+        "webhook-signature": keys.map(sign).join(" "),
+        ...(authorization && { authorization }),
+      },
+      body,
+    });
+    response.body?.cancel().catch(() => {});
+    return outcomeOf(response, Date.now());
+  } catch (error) {
+    if (stop.aborted) return { kind: "interrupted" };
+    if (timeout.aborted) return { kind: "failed", cause: `no answer in ${timeoutMs / 1000} s` };
+    // Only the cause: the error's own message may quote the address.
+    const { cause } = error as { cause?: NodeJS.ErrnoException };
+    return { kind: "failed", cause: cause?.code ?? cause?.message ?? "the request could not be made" };
+  }
+}
+
+export function outcomeOf({ ok, status, headers }: Response, now: number): Outcome {
+  if (ok) return { kind: "done" };
+  if (status === 410) return { kind: "gone" };
+  const cause = `status ${status}${status < 400 ? ", and redirects are not followed" : ""}`;
+  const retryAfter = headers.get("retry-after") ?? "";
+  const askedMs = /^\d+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - now;
+  if (askedMs >= 0) return { kind: "failed", cause, pauseMs: Math.min(askedMs, LONGEST_PAUSE_MS) };
+  return { kind: "failed", cause, ...(OVERLOADED.includes(status) && { pauseMs: OVERLOAD_PAUSE_MS }) };
+}
