@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "vitest/config";
+import { findChromium } from "./test-fixtures/chromium.js";
 
 const conditions = ["@threadkeep/source"];
 
@@ -18,6 +19,7 @@ export default defineConfig({
     // Tests get a PATH of their own, so a program from elsewhere is looked up here.
     env: {
       THREADKEEP_TEST_ACTIONLINT: process.env.THREADKEEP_TEST_ACTIONLINT || onPath("actionlint"),
+      THREADKEEP_TEST_CHROMIUM: findChromium() ?? process.env.THREADKEEP_TEST_CHROMIUM ?? "",
       THREADKEEP_TEST_UV: process.env.THREADKEEP_TEST_UV || onPath("uv"),
     },
     // The default leaves a core idle, and most tests only wait for other processes.

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import { skipWithout } from "./system-programs.js";
 
 const DEBIAN = "/usr/lib/postgresql";
 const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((a, b) => b - a) : [];
@@ -18,8 +19,7 @@ const find = (program) => places.map((dir) => join(dir, program)).find(existsSyn
 /** Whether a test must skip for want of one of these programs. In strict mode that is a failure. */
 export function lacks(...programs) {
   const missing = programs.filter((program) => !find(program)).join(", ");
-  if (missing && process.env.THREADKEEP_TEST_STRICT) throw new Error(`These tests need ${missing}.`);
-  if (missing) console.warn(`Skipping the tests that need ${missing}.`);
+  if (missing) skipWithout(missing);
   return missing !== "";
 }
 

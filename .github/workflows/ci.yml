@@ -33,6 +33,7 @@ jobs:
       - run: PATH="$PATH:$TOOLS/bin" .ci/run
         env:
           TOOLS: ${{ steps.tools.outputs.environment-path }}
+          THREADKEEP_TEST_CHROMIUM: google-chrome
 
   changeset:
     if: github.event_name == 'pull_request'

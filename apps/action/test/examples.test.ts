@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { need } from "@threadkeep/test-fixtures/system-programs.js";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { expect, test } from "vitest";
 import { serveRepository } from "./git-server.ts";
@@ -8,10 +9,7 @@ import { bin, git, host, launch, readYaml, root } from "./runner.ts";
 
 test("every workflow and the GitHub example pass actionlint, checked against action.yml", ({ skip }) => {
   const actionlint = process.env.THREADKEEP_TEST_ACTIONLINT;
-  if (spawnSync(actionlint, ["-version"]).status !== 0) {
-    if (process.env.THREADKEEP_TEST_STRICT) throw new Error("actionlint is not installed");
-    skip("actionlint is not installed");
-  }
+  need(skip, actionlint, "-version");
   const cwd = tempDir();
   git(cwd, "init");
   for (const path of [".github", "action.yml", "scripts/action.js"])

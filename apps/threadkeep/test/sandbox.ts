@@ -1,7 +1,8 @@
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { need } from "@threadkeep/test-fixtures/system-programs.js";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { onTestFinished } from "vitest";
 
@@ -17,11 +18,7 @@ export const shell = ["--harness", "shell"];
 export const allowedShell = [...shell, "--approve", "all"];
 
 /** Skips a test that needs a terminal where util-linux's `script` cannot make one. */
-export function needTerminal(skip) {
-  if (spawnSync("script", ["-qec", "true", "/dev/null"]).status === 0) return;
-  if (process.env.THREADKEEP_TEST_STRICT) throw new Error("util-linux's script is not installed");
-  skip("util-linux's script is not installed");
-}
+export const needTerminal = (skip) => need(skip, "script", "-qec", "true", "/dev/null");
 
 /** A git repository and a home of its own, with the built command to run in them. */
 export function sandbox({ create = ["init"], env: always = {} } = {}) {

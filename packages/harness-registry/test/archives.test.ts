@@ -1,7 +1,8 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import { need } from "@threadkeep/test-fixtures/system-programs.js";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { describe, expect, test } from "vitest";
 import { extract } from "../src/archive/extract.ts";
@@ -92,8 +93,7 @@ test("a hard link may name only an earlier file of the package", async () => {
 test("a plain tar and a bzip2 tar are read too, and a tar that ends inside a file is refused", async ({
   skip,
 }) => {
-  if (spawnSync("bzip2", ["--help"]).error && !process.env.THREADKEEP_TEST_STRICT)
-    skip("bzip2 is not installed");
+  need(skip, "bzip2", "--help");
   const tar = gunzipSync(tarOf([{ path: "file", text: "ok".repeat(5000) }]));
   for (const bytes of [tar, execFileSync("bzip2", { input: tar })])
     expect(readFileSync(join(await unpack(bytes), "file"))).toHaveLength(10_000);

@@ -1,9 +1,10 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { copyFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { delimiter, dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { need } from "@threadkeep/test-fixtures/system-programs.js";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { ZipFile } from "yazl";
@@ -12,11 +13,7 @@ import { PROJECT, shop } from "./shop.ts";
 const uv = process.env.THREADKEEP_TEST_UV || "uv";
 
 beforeEach(({ skip }) => {
-  for (const program of [uv, "python3"]) {
-    if (spawnSync(program, ["--version"]).status === 0) continue;
-    if (process.env.THREADKEEP_TEST_STRICT) throw new Error(`${program} is not installed`);
-    skip(`${program} is not installed`);
-  }
+  for (const program of [uv, "python3"]) need(skip, program, "--version");
 });
 
 function wheelOf(name, version, { code, requires = [], script }) {

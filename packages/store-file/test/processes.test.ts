@@ -1,15 +1,9 @@
-import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { createBackend } from "@threadkeep/engine";
+import { need } from "@threadkeep/test-fixtures/system-programs.js";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { expect, test } from "vitest";
 import { newStore, startProgram } from "./stores.ts";
-
-function need(context, command, ...args) {
-  if (spawnSync(command, args).status === 0) return;
-  if (process.env.THREADKEEP_TEST_STRICT === "1") throw new Error(`This test needs ${command}.`);
-  context.skip(`needs ${command}`);
-}
 
 test("8 processes that send the same 200 keys leave 200 messages, and a chain that verifies", async () => {
   const { dir, store } = newStore();
@@ -60,7 +54,7 @@ test("a killed holder's lease and lock are free at once, and its log verifies", 
 });
 
 test("no room for an event's line break gives no receipt; with room, the same key is admitted once", async (context) => {
-  need(context, "prlimit", "--version");
+  need(context.skip, "prlimit", "--version");
   const measure = newStore();
   await startProgram("send-once", [measure.dir, "k1"]).next();
   await startProgram("send-once", [measure.dir, "k2"]).next();
@@ -76,7 +70,7 @@ test("no room for an event's line break gives no receipt; with room, the same ke
 test("a full disk fails appends and records by name, and loses nothing", async (context) => {
   const disk = tempDir();
   const mounted = ["-rm", "sh", "-c", 'mount -t tmpfs -o size=1m tmpfs "$0" && exec "$@"', disk];
-  need(context, "unshare", ...mounted, "true");
+  need(context.skip, "unshare", ...mounted, "true");
   const { full, freed } = await startProgram("fill-disk", [disk], ["unshare", ...mounted]).next();
 
   const refused = { code: "storage_failed", hint: expect.stringContaining("Free some space") };

@@ -5,6 +5,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { text } from "node:stream/consumers";
 import { isRunning } from "@threadkeep/test-fixtures/processes.ts";
+import { need } from "@threadkeep/test-fixtures/system-programs.js";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { findProgram } from "./find-program.ts";
@@ -165,27 +166,25 @@ test("a key that stays held is busy, and its holder runs on", async () => {
   expect(isRunning(pid)).toBe(true);
 });
 
-test.skipIf(!existsSync("/bin/ps") && !process.env.THREADKEEP_TEST_STRICT)(
-  "ps shows a process, its parent and its marker where there is no /proc (needs ps)",
-  async () => {
-    const marker = `MARK=${randomUUID()}`;
-    const child = spawn("/bin/sh", ["-c", "echo; read line"], {
-      detached: true,
-      env: { MARK: marker.slice(5) },
-    });
-    onTestFinished(() => void child.kill());
-    await once(child.stdout, "data");
-    expect(listProcesses(marker, false).filter(({ marked }) => marked)).toEqual([
-      {
-        pid: child.pid,
-        parent: process.pid,
-        leader: child.pid,
-        startedAt: expect.stringMatching(/\d{4}$/),
-        marked: true,
-      },
-    ]);
-  },
-);
+test("ps shows a process, its parent and its marker where there is no /proc", async ({ skip }) => {
+  need(skip, "/bin/ps", "-A");
+  const marker = `MARK=${randomUUID()}`;
+  const child = spawn("/bin/sh", ["-c", "echo; read line"], {
+    detached: true,
+    env: { MARK: marker.slice(5) },
+  });
+  onTestFinished(() => void child.kill());
+  await once(child.stdout, "data");
+  expect(listProcesses(marker, false).filter(({ marked }) => marked)).toEqual([
+    {
+      pid: child.pid,
+      parent: process.pid,
+      leader: child.pid,
+      startedAt: expect.stringMatching(/\d{4}$/),
+      marked: true,
+    },
+  ]);
+});
 
 test("a program is found on PATH only if it can be run, and never through a relative entry", () => {
   const dir = tempDir();
