@@ -122,7 +122,7 @@ test.each([[["-c", "a"]], [[]]])("the same command again adopts its blocked turn
 test("the same words with other flags replace their blocked turn", async () => {
   const tk = sandbox();
   expect((await tk.run(["run", "-c", "a", "--harness", "claude", "echo hi"])).stderr).toContain(
-    "npm install",
+    "threadkeep harness install claude",
   );
   expect(await tk.run(["run", "-c", "a", ...allowedShell, "echo hi"])).toMatchObject({
     code: 0,

@@ -11,10 +11,16 @@ test("each built-in agent is valid, and says how to install it and log in", () =
   expect(entries.map(({ id }) => id)).toEqual(["claude", "codex", "gemini", "opencode", "copilot", "shell"]);
   for (const { agent } of entries.filter(({ kind }) => kind === "acp")) {
     expect(acpAgentSchema.parse(agent)).toMatchObject({
-      install: expect.stringContaining("npm install"),
+      install: `threadkeep harness install ${agent.id}`,
       login: { hint: expect.any(String) },
     });
   }
+});
+
+test("a built-in agent with a command of the user's is installed with npm, which puts it on PATH", () => {
+  const installOf = (gemini) => agentOf("gemini", { harnesses: { gemini } }).install;
+  expect(installOf({ env: ["MY_KEY"] })).toBe("threadkeep harness install gemini");
+  expect(installOf({ command: ["gemini", "--acp"] })).toBe("npm install -g @google/gemini-cli@latest");
 });
 
 test("a harness from the config joins the built-in ones, under its id in lower case", () => {
@@ -33,6 +39,7 @@ test("an entry with a built-in's id changes what it gives, and adds to the varia
   expect(agentOf("codex", { harnesses })).toEqual({
     ...codex,
     command: ["/opt/agent"],
+    install: "npm install -g @agentclientprotocol/codex-acp@latest",
     env: [...codex.env, "PROXY_KEY"],
     setEnv: { ...codex.setEnv, A: "1" },
   });
@@ -50,7 +57,8 @@ test.each([
   ["codex", ["npx", "-y", "@agentclientprotocol/codex-acp@1.2.3"]],
   ["gemini", ["npx", "@google/gemini-cli", "--acp"]],
 ])("%s still starts in its asking mode when it is given as a command", (id, command) => {
-  expect(agentOf("custom", { agent: command })).toEqual({ ...agentOf(id), id: "custom", command });
+  const install = expect.stringMatching(/^npm install -g /);
+  expect(agentOf("custom", { agent: command })).toEqual({ ...agentOf(id), install, id: "custom", command });
 });
 
 test.each([

@@ -22,12 +22,17 @@ export function resolveHarnesses({ harnesses = {}, agent }: RegistryOptions = {}
   const add = (source: HarnessEntry["source"], agent: AcpAgent) =>
     entries.set(agent.id, { id: agent.id, source, kind: "acp", agent });
 
-  for (const builtIn of builtInAgents) add("built-in", builtIn);
+  for (const builtIn of builtInAgents) add("built-in", installable(builtIn));
   entries.set("shell", { id: "shell", source: "built-in", kind: "shell" });
   for (const [id, settings] of Object.entries(harnesses)) add("config", configure(parseId(id), settings));
   if (agent) add("flag", configure("custom", { command: agent }));
   return [...entries.values()];
 }
+
+const installable = (builtIn: AcpAgent): AcpAgent => ({
+  ...builtIn,
+  install: `threadkeep harness install ${builtIn.id}`,
+});
 
 function configure(id: string, settings: Settings): AcpAgent {
   if (id === "shell") {
@@ -43,7 +48,8 @@ function configure(id: string, settings: Settings): AcpAgent {
       hint: 'Add one, like "command": ["my-agent", "--acp"].',
     });
   }
-  const merged = { ...base, ...given, id };
+  // An installed package does not stand in for a command in the config, which must be on PATH.
+  const merged = { ...(base && !given.command ? installable(base) : base), ...given, id };
   if (base?.env && given.env) merged.env = [...base.env, ...given.env];
   if (base?.setEnv && given.setEnv) merged.setEnv = { ...base.setEnv, ...given.setEnv };
   return parse(acpAgentSchema, merged, subject);
