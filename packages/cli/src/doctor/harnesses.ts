@@ -7,6 +7,7 @@ import type { Context } from "../context.ts";
 import { loadHarnesses } from "../harnesses.ts";
 import { openInstaller } from "../install/open-installer.ts";
 import { listInstalled } from "../install/places.ts";
+import { withoutWebhookSecrets } from "../turn/runner-options.ts";
 import { type Check, type Finding, fail, failureOf, note, ok } from "./check.ts";
 
 const START_LIMIT_MS = 30_000;
@@ -73,7 +74,7 @@ async function start({ parts, env }: Context, { harness, config, scratch }: Tria
   const runner = engine.createRunner({
     store,
     harnesses,
-    env,
+    env: withoutWebhookSecrets(env, config),
     claim: "none",
     passEnv: config.env,
     workspace: { cwd, project: cwd },

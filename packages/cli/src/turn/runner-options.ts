@@ -21,7 +21,7 @@ export function runnerOptions({ env, flags, cwd }: Context, setup: Setup): Runne
 }
 
 /** With one, an agent could forge webhooks. So no list of variables can pass it on, under any name. */
-function withoutWebhookSecrets(env: Environment, { webhooks }: Setup["config"]): Environment {
+export function withoutWebhookSecrets(env: Environment, { webhooks }: Setup["config"]): Environment {
   const secrets = Object.values(webhooks).flatMap(
     ({ secretEnv }) => env[secretEnv]?.match(/whsec_[^\s,]+/g) ?? [],
   );
