@@ -261,9 +261,15 @@ importers:
       '@threadkeep/contract':
         specifier: workspace:*
         version: link:../../packages/contract
+      '@threadkeep/engine':
+        specifier: workspace:*
+        version: link:../../packages/engine
       '@threadkeep/internal':
         specifier: workspace:*
         version: link:../../packages/internal
+      '@threadkeep/testkit':
+        specifier: workspace:*
+        version: link:../../packages/testkit
       '@threadkeep/transport-http':
         specifier: workspace:*
         version: link:../../packages/transport-http
@@ -273,12 +279,6 @@ importers:
       '@types/react-dom':
         specifier: ^19.3.0
         version: 19.3.0(@types/react@19.3.4)
-      diff:
-        specifier: ^10.0.1
-        version: 10.0.1
-      hast-util-to-jsx-runtime:
-        specifier: ^2.3.7
-        version: 2.3.7(supports-color@7.2.0)
       highlight.js:
         specifier: ^11.12.0
         version: 11.12.0
@@ -543,6 +543,9 @@ importers:
       '@threadkeep/contract':
         specifier: workspace:^
         version: link:../contract
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
       fs-native-extensions:
         specifier: 'catalog:'
         version: 1.5.1

@@ -10,9 +10,10 @@ export const messageOf = (turn) => ({ key: `key-${turn}`, text: `Message ${turn}
 
 /** Makes the conversation `c` as a user would: through the engine, one turn of 500 events after another. */
 export async function buildLog(dir, events) {
+  const perTurn = Math.min(events, EVENTS_PER_TURN);
   const harness = scriptedHarness({
     async script(turn) {
-      for (let n = 0; n < (EVENTS_PER_TURN - FRAME_EVENTS) / 2; n++) {
+      for (let n = 0; n < (perTurn - FRAME_EVENTS) / 2; n++) {
         turn.emitEvent({ type: "agent.text", data: { text: `Now I will read file number ${n}.` } });
         const call = { toolCallId: `call-${n}`, kind: "read", title: `src/${n}.ts`, status: "completed" };
         turn.emitEvent({ type: "tool.called", data: call });
@@ -22,7 +23,7 @@ export async function buildLog(dir, events) {
   const store = createFileStore({ dir });
   const backend = createBackend({ store });
   const runner = createRunner({ store, harnesses: [harness], claim: "none", env: {} });
-  for (let turn = 1; turn <= events / EVENTS_PER_TURN; turn++) {
+  for (let turn = 1; turn <= events / perTurn; turn++) {
     await backend.send("c", messageOf(turn));
     await runner.drive("c");
     harness.sessions.length = 0;

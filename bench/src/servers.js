@@ -38,9 +38,12 @@ async function start(parent, args) {
   throw new Error(`node ${args.join(" ")} did not start: ${readFileSync(join(dir, "log"), "utf8")}`);
 }
 
+export const serveStore = (dir, store) =>
+  start(dir, [BIN, "serve", "--port", "0", "--json", "--store", store]);
+
 /** An append is a POST to `path`, and `stream` follows that log. `withLog` gives the same for a new log. */
 export async function startThreadkeep(dir) {
-  const server = await start(dir, [BIN, "serve", "--port", "0", "--json", "--store", "store"]);
+  const server = await serveStore(dir, "store");
   async function withLog(id) {
     await call(server, "POST", "/v1/conversations", { id });
     const path = `/v1/conversations/${id}/events`;

@@ -1,4 +1,5 @@
-import { type Action, commandOf, isUnknownAction, type PendingApproval } from "@threadkeep/contract";
+import { type Action, isUnknownAction, type PendingApproval } from "@threadkeep/contract";
+import { inputParts } from "@threadkeep/internal/text/action-parts";
 import type { Context } from "../context.ts";
 import type { Style } from "../terminal/style.ts";
 import { exact, visibleLine } from "../terminal/visible.ts";
@@ -21,26 +22,13 @@ export function formatApproval(
 }
 
 function actionLines(action: Action, style: Style): string[] {
-  const { kind, input = {}, cwd, diffs = [] } = action;
-  const command = kind === "execute" ? commandOf(action) : undefined;
-  const shownByDiff = (value: unknown) =>
-    diffs.some(
-      ({ path, oldText, newText }) => value === path || value === newText || (oldText && value === oldText),
-    );
-  const fields = Object.entries(input).filter(
-    ([name, value]) => !(name === "command" && command !== undefined) && !shownByDiff(value),
-  );
+  const { cwd, diffs = [] } = action;
+  const { command, fields } = inputParts(action);
   return [
     ...(isUnknownAction(action) ? [style.red("The agent did not say what it will do.")] : []),
     ...(command === undefined ? [] : labelled("$", command, style).map(style.bold)),
     ...(cwd === undefined || cwd === "." ? [] : labelled("in", cwd, style)),
-    ...fields.flatMap(([name, value]) =>
-      labelled(
-        `${oneLine(name)}:`,
-        typeof value === "string" ? value : JSON.stringify(value, null, 2),
-        style,
-      ),
-    ),
+    ...fields.flatMap(({ name, text }) => labelled(`${oneLine(name)}:`, text, style)),
     ...diffs.flatMap((diff) => diffLines(diff, style)),
   ];
 }

@@ -1,9 +1,6 @@
-const JOINER = /\u200c|\u200d|\ufe0e|\ufe0f/;
-const PLAIN = /^[ -~\n\t]*$/;
+import { DECEPTIVE, HIDDEN, isPlain, spellOut } from "@threadkeep/internal/text/hidden-characters";
 
-// Unicode classes take milliseconds to compile, so they are text until something that is not plain needs them.
-const HIDDEN = String.raw`(?![\n\t])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]`;
-const ODD_SPACE = String.raw`(?! )[\p{Zs}\u2800]`;
+const JOINER = /\u200c|\u200d|\ufe0e|\ufe0f/;
 const JOINABLE = String.raw`(?:\p{Extended_Pictographic}\ufe0f?|\p{Emoji_Modifier}|(?![\p{sc=Latin}\p{DI}])[\p{L}\p{M}])$`;
 
 function replaceEach(
@@ -11,13 +8,7 @@ function replaceEach(
   pattern: string,
   replace: (character: string, at: number) => string,
 ): string {
-  return PLAIN.test(text) ? text : text.replace(new RegExp(pattern, "gu"), replace);
-}
-
-function escaped(character: string): string {
-  const code = character.codePointAt(0) ?? 0;
-  if (character === "\r") return "\\r";
-  return code < 0x100 ? `\\x${code.toString(16).padStart(2, "0")}` : `\\u{${code.toString(16)}}`;
+  return isPlain(text) ? text : text.replace(new RegExp(pattern, "gu"), replace);
 }
 
 /**
@@ -29,13 +20,13 @@ export function visible(text: string, before = ""): string {
   const followsJoinable = (at: number) =>
     new RegExp(JOINABLE, "u").test(before + lines.slice(Math.max(0, at - 3), at));
   return replaceEach(lines, HIDDEN, (character, at) =>
-    JOINER.test(character) && followsJoinable(at) ? character : escaped(character),
+    JOINER.test(character) && followsJoinable(at) ? character : spellOut(character),
   );
 }
 
 /** For what a person approves: every character that could pass for another, or for none, is spelt out. */
 export function exact(text: string): string {
-  return replaceEach(text, `${HIDDEN}|${ODD_SPACE}`, escaped);
+  return replaceEach(text, DECEPTIVE, spellOut);
 }
 
 /** {@link visible}, kept to one line. */

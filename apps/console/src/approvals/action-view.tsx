@@ -1,0 +1,38 @@
+import type { Action } from "@threadkeep/contract";
+import { inputParts } from "@threadkeep/internal/text/action-parts";
+import { DiffView } from "../text/diff-view.tsx";
+import { Exact } from "../text/exact.tsx";
+import { Code } from "../text/highlighted.tsx";
+
+/** All of an action, and nothing that the agent only says about it. No part scrolls or is cut, so none can be missed. */
+export function ActionView({ action }: { action: Action }) {
+  const { command, fields } = inputParts(action);
+  const { cwd = ".", diffs = [] } = action;
+  const rows = cwd === "." ? fields : [{ name: "runs in", text: cwd }, ...fields];
+  return (
+    <>
+      {command !== undefined && (
+        <div className="command">
+          <Code text={command} language="bash" />
+        </div>
+      )}
+      {rows.length > 0 && (
+        <dl className="fields">
+          {rows.map(({ name, text }, at) => (
+            <div key={at}>
+              <dt>
+                <Exact text={name} />
+              </dt>
+              <dd>
+                <Exact text={text} />
+              </dd>
+            </div>
+          ))}
+        </dl>
+      )}
+      {diffs.map((diff, at) => (
+        <DiffView key={at} diff={diff} />
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,63 @@
+import type { PendingApproval } from "@threadkeep/contract";
+import { Bell, CheckCheck } from "lucide-react";
+import { Link } from "wouter";
+import { useCell } from "../cell.ts";
+import { useConversations } from "../list/use-conversations.ts";
+import { useSession } from "../session/session.ts";
+import { Page } from "../ui/page.tsx";
+import { Empty, Failure, Loading } from "../ui/states.tsx";
+import { Ago } from "../ui/time.tsx";
+import { ApprovalCard } from "./approval-card.tsx";
+import { askToNotify, permission } from "./notifications.ts";
+import { useApprovals } from "./use-approvals.ts";
+
+const MOST_SHOWN = 50;
+
+export function InboxPage() {
+  const { data: approvals, isPending, error, refetch } = useApprovals();
+  const offer = useCell(permission) === "default" && (
+    <button type="button" onClick={askToNotify}>
+      <Bell /> Notify me
+    </button>
+  );
+  return (
+    <Page title="Inbox" actions={offer}>
+      <Failure error={error} retry={refetch} />
+      {isPending && <Loading />}
+      {approvals?.length === 0 && (
+        <Empty title="Nothing is waiting" icon={<CheckCheck />}>
+          When an agent asks before a step, it shows here, and waits for as long as you need.
+        </Empty>
+      )}
+      {approvals?.slice(0, MOST_SHOWN).map((approval) => (
+        <ApprovalCard
+          key={`${approval.conversationId}/${approval.approvalId}`}
+          approval={approval}
+          origin={<Origin {...approval} />}
+        />
+      ))}
+      {approvals && approvals.length > MOST_SHOWN && (
+        <p className="muted">
+          These are the oldest {MOST_SHOWN} of {approvals.length}.
+        </p>
+      )}
+    </Page>
+  );
+}
+
+function Origin({ conversationId, requestedAt }: PendingApproval) {
+  const { can } = useSession();
+  const title = useConversations().conversations.find(({ id }) => id === conversationId)?.title;
+  return (
+    <p className="origin muted small">
+      {can("read") ? (
+        <Link href={`/c/${conversationId}`} className="clip" title={conversationId}>
+          <bdi>{title || conversationId}</bdi>
+        </Link>
+      ) : (
+        conversationId
+      )}
+      <Ago at={requestedAt} />
+    </p>
+  );
+}

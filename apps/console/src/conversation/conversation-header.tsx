@@ -1,0 +1,70 @@
+import { useMutation } from "@tanstack/react-query";
+import type { Backend, Conversation } from "@threadkeep/contract";
+import { Download } from "lucide-react";
+import { Link } from "wouter";
+import { labelsOf } from "../list/use-conversations.ts";
+import { useSession } from "../session/session.ts";
+import { Failure } from "../ui/states.tsx";
+import { StatusBadge } from "../ui/status.tsx";
+
+const VIEWS = { transcript: "Transcript", timeline: "Timeline", usage: "Usage" };
+
+export function ConversationHeader(props: { id: string; conversation?: Conversation; view: string }) {
+  const { id, conversation, view } = props;
+  const { backend } = useSession();
+  const exporting = useMutation({ mutationFn: () => download(backend, id) });
+  const parent = conversation?.parent?.conversationId;
+  return (
+    <header className="conversation-header">
+      <div className="heading">
+        <h1 className="clip">
+          <bdi>{conversation?.title || id}</bdi>
+        </h1>
+        <span role="status">{conversation && <StatusBadge status={conversation.status} />}</span>
+        <button
+          type="button"
+          className="quiet"
+          disabled={exporting.isPending}
+          onClick={() => exporting.mutate()}
+        >
+          <Download /> <span className="wide-only">Export</span>
+        </button>
+      </div>
+      <p className="details muted small">
+        <code>{id}</code>
+        {parent && (
+          <span>
+            forked from <Link href={`/c/${parent}`}>{parent}</Link>
+          </span>
+        )}
+        {conversation &&
+          labelsOf(conversation).map((label) => (
+            <bdi key={label} className="tag">
+              {label}
+            </bdi>
+          ))}
+      </p>
+      <Failure error={exporting.error} />
+      <nav className="tabs" aria-label="Views">
+        {Object.entries(VIEWS).map(([name, label]) => (
+          <Link
+            key={name}
+            href={name === "transcript" ? `/c/${id}` : `/c/${id}/${name}`}
+            aria-current={name === view ? "page" : undefined}
+          >
+            {label}
+          </Link>
+        ))}
+      </nav>
+    </header>
+  );
+}
+
+/** The stored lines unchanged, as `threadkeep import` reads them. */
+async function download(backend: Backend, id: string): Promise<void> {
+  const lines: string[] = [];
+  for await (const line of backend.exportLog(id)) lines.push(line, "\n");
+  const href = URL.createObjectURL(new Blob(lines, { type: "application/jsonl" }));
+  Object.assign(document.createElement("a"), { href, download: `${id}.jsonl` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,80 @@
+import { useMutation } from "@tanstack/react-query";
+import { type Conversation, hasCode } from "@threadkeep/contract";
+import { Square } from "lucide-react";
+import { Link, useSearchParams } from "wouter";
+import { useSession } from "../session/session.ts";
+import { navigate } from "../shell/hash-routing.ts";
+import { usePageTitle } from "../ui/page-title.ts";
+import { Empty, Failure, Loading } from "../ui/states.tsx";
+import { Composer } from "./composer.tsx";
+import { ConversationHeader } from "./conversation-header.tsx";
+import { TimelineView } from "./timeline-view.tsx";
+import { TranscriptView } from "./transcript-view.tsx";
+import { UsageView } from "./usage-view.tsx";
+import { useConversation } from "./use-conversation.ts";
+
+export function ConversationPage({ id, view = "transcript" }: { id: string; view?: string }) {
+  const [params] = useSearchParams();
+  const at = Number(/^[1-9]\d{0,14}$/.exec(params.get("at") ?? "")?.[0]) || undefined;
+  const { conversation, reader, window, target, error } = useConversation(id, at);
+  usePageTitle(conversation?.title || id);
+
+  if (hasCode(error, "not_found")) {
+    return (
+      <Empty title="No such conversation">
+        <code>{id}</code> does not exist, or was removed. <Link href="/conversations">See the others</Link>
+      </Empty>
+    );
+  }
+  function showEnd(): void {
+    if (at) navigate(`/c/${id}`, { replace: true });
+    else reader.open();
+  }
+  const onSent = () => (window?.atEnd && reader.following ? reader.refresh() : showEnd());
+
+  return (
+    <>
+      <ConversationHeader id={id} conversation={conversation} view={view} />
+      {error ? (
+        <div className="column">
+          <Failure error={error} retry={showEnd} />
+        </div>
+      ) : (
+        !window && <Loading />
+      )}
+      {window && view === "timeline" && <TimelineView id={id} window={window} reader={reader} />}
+      {window && view === "usage" && <UsageView id={id} window={window} />}
+      {window && view !== "timeline" && view !== "usage" && (
+        <>
+          <TranscriptView id={id} window={window} target={target} reader={reader} showEnd={showEnd} />
+          {conversation && <Dock conversation={conversation} onSent={onSent} />}
+        </>
+      )}
+    </>
+  );
+}
+
+function Dock({ conversation, onSent }: { conversation: Conversation; onSent(): void }) {
+  const { backend, can } = useSession();
+  const { id, status, harness, turnId } = conversation;
+  const cancel = useMutation({ mutationFn: (turnId: string) => backend.cancel(id, { turnId }) });
+  if (status === "closed")
+    return <p className="dock column muted">This conversation is closed. Fork a turn to go on from it.</p>;
+  if (!can("send")) return null;
+  return (
+    <div className="dock column stack">
+      <Failure error={cancel.error} />
+      <Composer id={id} harness={harness} busy={turnId !== undefined} onSent={onSent}>
+        {turnId && (
+          <button
+            type="button"
+            disabled={cancel.isPending}
+            onClick={({ detail }) => detail <= 1 && cancel.mutate(turnId)}
+          >
+            <Square /> Cancel turn
+          </button>
+        )}
+      </Composer>
+    </div>
+  );
+}

@@ -1,0 +1,162 @@
+import type { ApprovalItem, ToolItem, ToolKind, TranscriptItem } from "@threadkeep/contract";
+import {
+  Brain,
+  FilePen,
+  FileText,
+  FolderInput,
+  Globe,
+  LoaderCircle,
+  type LucideIcon,
+  Search,
+  ShieldCheck,
+  ShieldOff,
+  ShieldX,
+  Terminal,
+  Trash2,
+  Wrench,
+} from "lucide-react";
+import { memo } from "react";
+import { ActionView } from "../approvals/action-view.tsx";
+import { ApprovalCard } from "../approvals/approval-card.tsx";
+import { exactText } from "../text/exact.tsx";
+import { Code } from "../text/highlighted.tsx";
+import { Images } from "../text/images.tsx";
+import { Markdown } from "../text/markdown.tsx";
+import { Fold } from "../ui/fold.tsx";
+
+interface Props {
+  id: string;
+  item: TranscriptItem;
+  /** Its turn is known to be unfinished. */
+  open: boolean;
+}
+
+export const Item = memo(({ id, item, open }: Props) => {
+  switch (item.item) {
+    case "text":
+      return (
+        <>
+          <Markdown text={item.text} />
+          <Images images={item.images} from="the agent" />
+        </>
+      );
+    case "thought":
+      return (
+        <Fold
+          className="thought"
+          summary={
+            <>
+              <Brain /> Thought
+            </>
+          }
+        >
+          <Markdown text={item.text} />
+        </Fold>
+      );
+    case "tool":
+      return <Tool tool={item} open={open} />;
+    case "approval":
+      return item.state === "pending" && open ? (
+        <ApprovalCard approval={{ ...item, conversationId: id }} />
+      ) : (
+        <Decided approval={item} />
+      );
+    case "mark":
+      return (
+        <p className="mark" data-mark={item.mark}>
+          {describeMark(item)}
+        </p>
+      );
+  }
+});
+
+function describeMark({ mark, detail }: Extract<TranscriptItem, { item: "mark" }>): string | undefined {
+  switch (mark) {
+    case "parked":
+      return "Parked: the agent was stopped until someone decides";
+    case "interrupted":
+      return detail === "crash" ? "Interrupted: its runner crashed" : "Interrupted: its runner shut down";
+    case "resumed":
+      return detail === "resumed" ? "Resumed in the agent's own session" : "Resumed from the log";
+    case "blocked":
+      return "Blocked: it could not start";
+    case "note":
+      return detail;
+  }
+}
+
+const TOOL_ICONS: Record<ToolKind, LucideIcon> = {
+  read: FileText,
+  edit: FilePen,
+  delete: Trash2,
+  move: FolderInput,
+  search: Search,
+  execute: Terminal,
+  think: Brain,
+  fetch: Globe,
+  other: Wrench,
+};
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: A terminal's colour codes begin with one.
+const COLOURS = /\x1b\[[\d;]*m/g;
+
+function Tool({ tool, open }: { tool: ToolItem; open: boolean }) {
+  const { kind, title, status, exitCode, output, endedAt } = tool;
+  const Icon = TOOL_ICONS[kind] ?? Wrench;
+  const summary = (
+    <>
+      <Icon />
+      <code className="clip">{exactText(title) || "An earlier call"}</code>
+      {status === "failed" && (
+        <span className="badge" data-status="failed">
+          {exitCode ? `exit ${exitCode}` : "failed"}
+        </span>
+      )}
+      {open && status === "running" && <LoaderCircle className="spin" role="img" aria-label="running" />}
+    </>
+  );
+  return (
+    <>
+      {/* A command that is seen to run shows its output as it comes. */}
+      <Fold
+        className="tool"
+        summary={summary}
+        defaultOpen={kind === "execute" && open && !endedAt && status === "running"}
+        key={endedAt || status === "running" ? "begun" : "asked"}
+      >
+        <ActionView action={tool} />
+        {output && <Code text={output.replace(COLOURS, "").replaceAll("\r\n", "\n").trimEnd()} />}
+        {tool.cut && <p className="muted small">Part of this result was left out, to fit the limit.</p>}
+      </Fold>
+      <Images images={tool.images} from="the tool" />
+    </>
+  );
+}
+
+const VERDICTS = {
+  allowed: [ShieldCheck, "Allowed"],
+  denied: [ShieldX, "Denied"],
+  withdrawn: [ShieldOff, "Withdrawn"],
+  pending: [ShieldOff, "Asked"],
+} as const;
+
+function Decided({ approval }: { approval: ApprovalItem }) {
+  const { state, decidedBy, reason, title, action } = approval;
+  const [Icon, verdict] = VERDICTS[state];
+  const summary = (
+    <>
+      <Icon />
+      <b>
+        {verdict}
+        {decidedBy && ` by ${decidedBy}`}
+      </b>
+      {reason ? <bdi className="clip">“{reason}”</bdi> : <code className="clip">{exactText(title)}</code>}
+    </>
+  );
+  return (
+    <Fold className={`decided ${state}`} summary={summary}>
+      <ActionView action={action} />
+      {reason && <p className="verbatim">{reason}</p>}
+    </Fold>
+  );
+}

@@ -1,0 +1,42 @@
+import { foldTranscript } from "@threadkeep/contract";
+import { expect, test } from "vitest";
+import { spansOf } from "./spans.ts";
+
+function lanesOf(steps, now = 100_000) {
+  const events = steps.map(([second, type, data = {}], at) => ({
+    seq: at + 1,
+    turnId: "t1",
+    at: new Date(second * 1000).toISOString(),
+    type,
+    data,
+  }));
+  return spansOf(foldTranscript(events).turns[0], now).map(
+    ({ lane, from, to }) => `${lane} ${from / 1000}-${to / 1000}`,
+  );
+}
+
+test("the wait for a person is not counted as the tool's time", () => {
+  expect(
+    lanesOf([
+      [0, "turn.started", { attempt: 1 }],
+      [2, "tool.called", { toolCallId: "a" }],
+      [3, "approval.requested", { approvalId: "p" }],
+      [10, "approval.decided", { approvalId: "p", decision: "allow" }],
+      [14, "tool.updated", { toolCallId: "a", status: "completed" }],
+      [15, "turn.completed"],
+    ]),
+  ).toEqual(["agent 0-2", "tools 2-3", "person 3-10", "tools 10-14", "agent 14-15"]);
+});
+
+test("a parked turn waits for a person, then for a runner, and an unfinished one runs until now", () => {
+  expect(
+    lanesOf([
+      [0, "turn.started", { attempt: 1 }],
+      [1, "tool.called", { toolCallId: "a" }],
+      [1, "approval.requested", { approvalId: "p" }],
+      [5, "turn.parked"],
+      [50, "approval.decided", { approvalId: "p", decision: "allow" }],
+      [60, "turn.started", { attempt: 2 }],
+    ]),
+  ).toEqual(["agent 0-1", "person 1-50", "stopped 50-60", "agent 60-100"]);
+});

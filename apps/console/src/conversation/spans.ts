@@ -1,0 +1,58 @@
+import type { TranscriptTurn } from "@threadkeep/contract";
+
+export type Lane = "agent" | "tools" | "person" | "stopped";
+
+export interface Span {
+  lane: Lane;
+  from: number;
+  to: number;
+  label: string;
+}
+
+/**
+ * Where a turn's time went. No moment is in two lanes: waiting for a person comes first, then
+ * having no runner, then tools, and the agent has the rest.
+ */
+export function spansOf(turn: TranscriptTurn, now: number): Span[] {
+  const { items } = turn;
+  const start = turn.startedAt ?? items[0]?.at;
+  if (start === undefined) return [];
+  const end = turn.end ? Date.parse(turn.end.at) : now;
+  const span = (lane: Lane, label: string, from: string, to?: string): Span => ({
+    lane,
+    label,
+    from: Date.parse(from),
+    to: to ? Date.parse(to) : end,
+  });
+  const nextMark = (after: number, ...marks: string[]) =>
+    items.find((item) => item.seq > after && item.item === "mark" && marks.includes(item.mark))?.at;
+
+  const claims = items.flatMap((item, at) => {
+    if (item.item === "approval") {
+      const until = item.decidedAt ?? (item.state === "withdrawn" ? items[at + 1]?.at : undefined);
+      return span("person", item.title, item.at, until);
+    }
+    if (item.item === "tool")
+      return span("tools", item.title, item.at, item.endedAt ?? nextMark(item.seq, "parked", "interrupted"));
+    if (item.item === "mark" && (item.mark === "parked" || item.mark === "interrupted"))
+      return span("stopped", item.mark, item.at, nextMark(item.seq, "resumed"));
+    return [];
+  });
+  const ranked = (["person", "stopped", "tools"] as const).flatMap((lane) =>
+    claims.filter((claim) => claim.lane === lane),
+  );
+
+  const spans: Span[] = [];
+  for (const claim of [...ranked, span("agent", "agent", start)])
+    spans.push(...spans.reduce(without, [claim]));
+  return spans.filter(({ from, to }) => to > from).sort((a, b) => a.from - b.from);
+}
+
+function without(pieces: Span[], taken: Span): Span[] {
+  return pieces
+    .flatMap((piece) => [
+      { ...piece, to: Math.min(piece.to, taken.from) },
+      { ...piece, from: Math.max(piece.from, taken.to) },
+    ])
+    .filter(({ from, to }) => to > from);
+}

@@ -1,0 +1,92 @@
+import { ArrowDown } from "lucide-react";
+import { useEffect, useLayoutEffect, useRef, useState } from "react";
+import { Boundary } from "../ui/boundary.tsx";
+import { Empty } from "../ui/states.tsx";
+import type { LogReader, Reading } from "./log-reader.ts";
+import { firstSeq, type LogWindow } from "./log-window.ts";
+import { Turn } from "./turn.tsx";
+
+const NEAR_END_PX = 60;
+
+interface Props {
+  id: string;
+  window: LogWindow;
+  target: Reading["target"];
+  reader: LogReader;
+  showEnd(): void;
+}
+
+export function TranscriptView({ id, window, target, reader, showEnd }: Props) {
+  const { scroller, following, onScroll, follow } = useScrolling(reader, target);
+  const { turns } = window.transcript;
+  function jump(): void {
+    follow();
+    if (!window.atEnd) showEnd();
+  }
+  return (
+    <div className="transcript">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard must be able to scroll it. */}
+      <section className="scroller" aria-label="Transcript" tabIndex={0} ref={scroller} onScroll={onScroll}>
+        <div className="column stack">
+          {firstSeq(window) > 1 && (
+            <button type="button" className="more" onClick={reader.earlier}>
+              Show earlier
+            </button>
+          )}
+          {turns.length === 0 && firstSeq(window) === 1 && <Empty title="No messages yet" />}
+          {turns.map((turn) => (
+            <Boundary key={turn.turnId} resetKey={turn}>
+              <Turn id={id} turn={turn} current={window.atEnd} />
+            </Boundary>
+          ))}
+          {!window.atEnd && (
+            <button type="button" className="more" onClick={reader.later}>
+              Show later
+            </button>
+          )}
+        </div>
+      </section>
+      {!(following && window.atEnd) && (
+        <button type="button" className="jump" onClick={jump}>
+          <ArrowDown /> Jump to the end
+        </button>
+      )}
+    </div>
+  );
+}
+
+/** Keeps the end in view as the transcript grows, until the reader scrolls away from it. */
+function useScrolling(reader: LogReader, target: Reading["target"]) {
+  const scroller = useRef<HTMLElement>(null);
+  const lastTop = useRef(0);
+  const [following, setFollowing] = useState(target === "end");
+  reader.following = following;
+
+  useLayoutEffect(() => {
+    setFollowing(target === "end");
+    if (target === "end") return;
+    const entries = [...(scroller.current?.querySelectorAll<HTMLElement>("[data-seq]") ?? [])];
+    const seqOf = (entry: HTMLElement) => Number(entry.dataset.seq);
+    const entry = entries.sort((a, b) => seqOf(a) - seqOf(b)).findLast((entry) => seqOf(entry) <= target.seq);
+    entry?.scrollIntoView({ block: "center" });
+    entry?.animate({ backgroundColor: ["rgb(20 184 166 / 0.25)", "transparent"] }, 1500);
+  }, [target]);
+
+  useEffect(() => {
+    const element = scroller.current;
+    if (!element || !following) return;
+    const observer = new ResizeObserver(() => element.scrollTo({ top: element.scrollHeight }));
+    for (const watched of [element, ...element.children]) observer.observe(watched);
+    return () => observer.disconnect();
+  }, [following]);
+
+  function onScroll(): void {
+    const { scrollTop, scrollHeight, clientHeight } = scroller.current as HTMLElement;
+    if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX)
+      setFollowing(reader.state.get().window?.atEnd ?? true);
+    else if (scrollTop < lastTop.current) setFollowing(false);
+    lastTop.current = scrollTop;
+  }
+
+  return { scroller, following, onScroll, follow: () => setFollowing(true) };
+}

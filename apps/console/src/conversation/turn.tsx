@@ -1,0 +1,124 @@
+import { useMutation } from "@tanstack/react-query";
+import type { TranscriptTurn } from "@threadkeep/contract";
+import { Circle, CircleCheck, CircleDot, GitFork, Paperclip } from "lucide-react";
+import { memo, useState } from "react";
+import { Link } from "wouter";
+import { useSession } from "../session/session.ts";
+import { Images } from "../text/images.tsx";
+import { SafeLink } from "../text/safe-link.tsx";
+import { Failure, Problem } from "../ui/states.tsx";
+import { StatusBadge } from "../ui/status.tsx";
+import { Ago, formatDuration } from "../ui/time.tsx";
+import { ForkDialog } from "./fork-dialog.tsx";
+import { Item } from "./item.tsx";
+
+interface Props {
+  id: string;
+  turn: TranscriptTurn;
+  /** The window reaches the end of the log, so what looks unfinished is unfinished. */
+  current: boolean;
+}
+
+export const Turn = memo(({ id, turn, current }: Props) => (
+  <section className="turn stack" aria-label={`Turn ${turn.turnId}`}>
+    {turn.message && <Message id={id} message={turn.message} />}
+    {turn.items.map((item, at) => (
+      <div key={item.item === "mark" ? `${item.seq}/${at}` : item.seq} data-seq={item.seq}>
+        <Item id={id} item={item} open={current && !turn.end} />
+      </div>
+    ))}
+    {turn.plan && turn.plan.length > 0 && <Plan entries={turn.plan} />}
+    {turn.error && <Problem message={turn.error.message} hint={turn.error.hint} />}
+    {(turn.end || current) && <Footer id={id} turn={turn} />}
+  </section>
+));
+
+function Message({ id, message }: { id: string; message: NonNullable<TranscriptTurn["message"]> }) {
+  const { seq, at, actor, harness, parts } = message;
+  return (
+    <div className="message" data-seq={seq}>
+      <p className="details muted small">
+        <span>
+          <b>{actor}</b> to {harness}
+        </span>
+        <Link href={`/c/${id}?at=${seq}`}>
+          <Ago at={at} />
+        </Link>
+      </p>
+      {parts.map((part, index) => (
+        <div key={index}>
+          {part.type === "text" && <p className="verbatim">{part.text}</p>}
+          {part.type === "image" && <Images images={[part]} from={actor} />}
+          {part.type === "resource_link" && (
+            <SafeLink href={part.uri}>
+              <Paperclip /> {part.name || part.uri}
+            </SafeLink>
+          )}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+const PLAN_ICONS = { pending: Circle, running: CircleDot, completed: CircleCheck };
+
+function Plan({ entries }: { entries: NonNullable<TranscriptTurn["plan"]> }) {
+  return (
+    <ol className="plan card" aria-label="Plan">
+      {entries.map(({ text, status }, index) => {
+        const Icon = PLAN_ICONS[status] ?? Circle;
+        return (
+          <li key={index} data-status={status}>
+            <Icon role="img" aria-label={status} /> {text}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+function Footer({ id, turn }: Omit<Props, "current">) {
+  const { backend, can } = useSession();
+  const { turnId, status, startedAt, end } = turn;
+  const [forking, setForking] = useState(false);
+  const cancel = useMutation({ mutationFn: () => backend.cancel(id, { turnId }) });
+  const wake = useMutation({ mutationFn: () => backend.wake(id) });
+  return (
+    <>
+      <footer className="details muted small">
+        <StatusBadge status={status} />
+        {status === "cancelled" && (
+          <span>
+            by {end?.actor}
+            {end?.reason && (
+              <>
+                : <bdi>{end.reason}</bdi>
+              </>
+            )}
+          </span>
+        )}
+        {end?.stopReason && end.stopReason !== "end_turn" && <span>{end.stopReason}</span>}
+        {end && startedAt && <span>{formatDuration(Date.parse(end.at) - Date.parse(startedAt))}</span>}
+        {can("send") && status === "blocked" && (
+          <button type="button" className="quiet" onClick={() => wake.mutate()}>
+            Try again
+          </button>
+        )}
+        {can("send") && status === "queued" && !startedAt && (
+          <button type="button" className="quiet" onClick={() => cancel.mutate()}>
+            Remove from queue
+          </button>
+        )}
+        {can("send") && end && (
+          <button type="button" className="quiet" onClick={() => setForking(true)}>
+            <GitFork /> Fork from here
+          </button>
+        )}
+      </footer>
+      <Failure error={cancel.error ?? wake.error} />
+      {forking && end && (
+        <ForkDialog id={id} at={end.seq} harness={turn.message?.harness} onClose={() => setForking(false)} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,124 @@
+import { type Conversation, conversationStatuses } from "@threadkeep/contract";
+import { MessagesSquare, Search } from "lucide-react";
+import { Link, useSearchParams } from "wouter";
+import { useHarnesses } from "../start/use-offer.ts";
+import { Page } from "../ui/page.tsx";
+import { Empty, Failure, Loading } from "../ui/states.tsx";
+import { StatusBadge } from "../ui/status.tsx";
+import { Ago } from "../ui/time.tsx";
+import { SearchResults } from "./search-results.tsx";
+import { type Filter, labelsOf, useConversations } from "./use-conversations.ts";
+
+export function ConversationsPage() {
+  const [params, setParams] = useSearchParams();
+  const { conversations: recent } = useConversations();
+  const harnesses = useHarnesses().filter(({ ready }) => ready);
+  const text = params.get("q") ?? "";
+  const searching = text.trim() !== "";
+  const filter: Filter = {
+    status: conversationStatuses.find((status) => status === params.get("status")),
+    harness: params.get("harness") || undefined,
+    label: params.get("label") || undefined,
+  };
+
+  function set(name: string, value: string): void {
+    const next = new URLSearchParams(params);
+    if (value) next.set(name, value);
+    else next.delete(name);
+    setParams(next, { replace: true });
+  }
+
+  const choice = (name: keyof Filter, label: string, options: readonly (string | undefined)[]) => (
+    <select aria-label={label} value={filter[name] ?? ""} onChange={({ target }) => set(name, target.value)}>
+      <option value="">Any {label.toLowerCase()}</option>
+      {[...new Set([...options, filter[name]])].map(
+        (option) => option && <option key={option}>{option}</option>,
+      )}
+    </select>
+  );
+
+  return (
+    <Page title="Conversations">
+      <div className="filters">
+        <label className="search">
+          <Search />
+          <input
+            type="search"
+            aria-label="Search"
+            placeholder="Search all text"
+            // biome-ignore lint/a11y/noAutofocus: Only when the shortcut for search led here.
+            autoFocus={params.has("q")}
+            value={text}
+            onChange={({ target }) => set("q", target.value)}
+          />
+        </label>
+        {!searching && (
+          <>
+            {choice("status", "Status", conversationStatuses)}
+            {choice("harness", "Agent", [
+              ...harnesses.map(({ id }) => id),
+              ...recent.map(({ harness }) => harness),
+            ])}
+            {choice("label", "Label", recent.flatMap(labelsOf).sort())}
+          </>
+        )}
+      </div>
+      {searching ? <SearchResults text={text.trim()} /> : <List filter={filter} />}
+    </Page>
+  );
+}
+
+function List({ filter }: { filter: Filter }) {
+  const { conversations, isPending, error, refetch, hasNextPage, fetchNextPage, isFetchingNextPage } =
+    useConversations(filter);
+  const filtered = Object.values(filter).some(Boolean);
+  if (isPending) return <Loading />;
+  return (
+    <>
+      <Failure error={error} retry={refetch} />
+      {conversations.length > 0 && (
+        <ul className="rows card" aria-label="Conversations">
+          {conversations.map((conversation) => (
+            <Row key={conversation.id} {...conversation} />
+          ))}
+        </ul>
+      )}
+      {conversations.length === 0 && !error && (
+        <Empty title={filtered ? "None match" : "No conversations yet"} icon={<MessagesSquare />}>
+          {filtered
+            ? "Try other filters."
+            : "Those from the command line, CI and other agents show here too."}
+        </Empty>
+      )}
+      {hasNextPage && (
+        <button type="button" className="more" disabled={isFetchingNextPage} onClick={() => fetchNextPage()}>
+          Show older
+        </button>
+      )}
+    </>
+  );
+}
+
+function Row(conversation: Conversation) {
+  const { id, title, status, harness, updatedAt } = conversation;
+  return (
+    <li>
+      <Link href={`/c/${id}`} data-stop>
+        <bdi className="title clip">{title || id}</bdi>
+        <StatusBadge status={status} />
+        <span className="details muted small">
+          <code>{id}</code>
+          {harness && <span>{harness}</span>}
+          {labelsOf(conversation).map((label) => (
+            <bdi key={label} className="tag">
+              {label}
+            </bdi>
+          ))}
+        </span>
+        <span className="muted small">
+          <Ago at={updatedAt} />
+        </span>
+      </Link>
+    </li>
+  );
+}

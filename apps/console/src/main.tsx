@@ -1,0 +1,20 @@
+import "./no-eval.ts";
+import "./styles/index.css";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { Router } from "wouter";
+import { Gate } from "./session/gate.tsx";
+import { hashRouting } from "./shell/hash-routing.ts";
+import { Shell } from "./shell/shell.tsx";
+import { followTheme } from "./shell/theme.ts";
+
+followTheme();
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <StrictMode>
+    <Router {...hashRouting}>
+      <Gate>
+        <Shell />
+      </Gate>
+    </Router>
+  </StrictMode>,
+);

@@ -1,0 +1,27 @@
+import { Brand } from "../ui/brand.tsx";
+import { Failure } from "../ui/states.tsx";
+import { storedToken } from "./session.ts";
+
+export function SignInPage({ refusal }: { refusal: unknown }) {
+  const submit = (form: FormData) => storedToken.set(String(form.get("token")).trim() || undefined);
+  return (
+    <main className="door">
+      <form className="card stack" action={submit}>
+        <Brand />
+        <h1>Sign in</h1>
+        <p className="muted">
+          Open the link that <code>threadkeep serve</code> printed, or make another with{" "}
+          <code>threadkeep token link</code>. You can also paste a token.
+        </p>
+        <Failure error={refusal} hint={false} />
+        <label className="field">
+          Token
+          <input name="token" type="password" required autoComplete="off" placeholder="tk_…" />
+        </label>
+        <button type="submit" className="primary">
+          Sign in
+        </button>
+      </form>
+    </main>
+  );
+}

@@ -1,0 +1,68 @@
+import { WifiOff } from "lucide-react";
+import { Link, Redirect, Route, Switch, useLocation } from "wouter";
+import { InboxPage } from "../approvals/inbox-page.tsx";
+import { useAttention } from "../approvals/use-attention.ts";
+import { useCell } from "../cell.ts";
+import { ConversationPage } from "../conversation/conversation-page.tsx";
+import { ConversationsPage } from "../list/conversations-page.tsx";
+import { useConversations } from "../list/use-conversations.ts";
+import { useSession } from "../session/session.ts";
+import { StartPage } from "../start/start-page.tsx";
+import { Boundary } from "../ui/boundary.tsx";
+import { Empty, Loading } from "../ui/states.tsx";
+import { useShortcuts } from "./shortcuts.tsx";
+import { Sidebar } from "./sidebar.tsx";
+
+export function Shell() {
+  const { can } = useSession();
+  const [path] = useLocation();
+  const { help, showHelp } = useShortcuts();
+  useAttention();
+  return (
+    <div className="shell">
+      <Sidebar showHelp={showHelp} />
+      <main>
+        <Offline />
+        <Boundary resetKey={path}>
+          <Switch>
+            <Route path="/" component={Home} />
+            {can("send") && <Route path="/new" component={StartPage} />}
+            {(can("read") || can("approve")) && <Route path="/inbox" component={InboxPage} />}
+            {can("read") && <Route path="/conversations" component={ConversationsPage} />}
+            {can("read") && (
+              <Route<{ id: string; view?: string }> path="/c/:id/:view?">
+                {({ id, view }) => <ConversationPage key={id} id={id.toLowerCase()} view={view} />}
+              </Route>
+            )}
+            <Empty title="Nothing is here">
+              The address is wrong, or your token may not open it. <Link href="/">Go to the start</Link>
+            </Empty>
+          </Switch>
+        </Boundary>
+      </main>
+      {help}
+    </div>
+  );
+}
+
+function Home() {
+  const { can } = useSession();
+  const { conversations, isPending, error } = useConversations();
+  if (!can("read")) return <Redirect replace to={can("approve") ? "/inbox" : "/new"} />;
+  if (isPending) return <Loading />;
+  const firstRun = conversations.length === 0 && !error && can("send");
+  return <Redirect replace to={firstRun ? "/new" : "/conversations"} />;
+}
+
+function Offline() {
+  const trouble = useCell(useSession().live.trouble);
+  return (
+    <div role="status">
+      {trouble && (
+        <p className="offline" title={trouble.message}>
+          <WifiOff /> Offline: the server does not answer, so this page may be out of date. Reconnecting…
+        </p>
+      )}
+    </div>
+  );
+}

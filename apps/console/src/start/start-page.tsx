@@ -1,0 +1,75 @@
+import type { HarnessInfo } from "@threadkeep/contract";
+import { useState } from "react";
+import { Composer } from "../conversation/composer.tsx";
+import { useSession } from "../session/session.ts";
+import { navigate } from "../shell/hash-routing.ts";
+import { Page } from "../ui/page.tsx";
+import { Failure, Loading, Problem } from "../ui/states.tsx";
+import { useOffer } from "./use-offer.ts";
+
+export function StartPage() {
+  const { can } = useSession();
+  const { data: offer, isPending, error, refetch } = useOffer();
+  const [workspace, setWorkspace] = useState<string>();
+  const [sentTo, setSentTo] = useState<string>();
+  const { harnesses = [], workspaces = [] } = offer ?? {};
+  const ready = harnesses.filter((harness) => harness.ready);
+  // With agents ready, the server's own default decides. With none, the shell is the way to try things.
+  const harness = ready.every(({ explicitOnly }) => explicitOnly) ? ready[0]?.id : undefined;
+  const chosen = workspaces.length > 1 ? (workspace ?? workspaces[0]) : undefined;
+
+  return (
+    <Page title="Start a conversation">
+      <Failure error={error} retry={refetch} />
+      {offer?.execution === false && (
+        <Problem
+          message="No runner is up, so a message will wait in the queue."
+          hint="Start one: threadkeep worker"
+        />
+      )}
+      <Composer
+        harness={harness}
+        workspace={chosen}
+        onSent={({ conversationId }) =>
+          can("read") ? navigate(`/c/${conversationId}`) : setSentTo(conversationId)
+        }
+      >
+        {chosen && (
+          <select aria-label="Workspace" value={chosen} onChange={({ target }) => setWorkspace(target.value)}>
+            {workspaces.map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+        )}
+      </Composer>
+      {sentTo && (
+        <p role="status">
+          Sent to <code>{sentTo}</code>. Your token may not read the reply.
+        </p>
+      )}
+      <h2 className="caption">Agents</h2>
+      {isPending && <Loading />}
+      <ul className="agents">
+        {[...ready, ...harnesses.filter((harness) => !harness.ready)].map((info) => (
+          <Agent key={info.id} {...info} />
+        ))}
+      </ul>
+      {ready.length < harnesses.length && (
+        <p className="muted small">Install an agent where the server runs, then restart the server.</p>
+      )}
+    </Page>
+  );
+}
+
+function Agent({ name, description, ready, hint }: HarnessInfo) {
+  return (
+    <li className="card">
+      <h3>{name}</h3>
+      <span className="badge" data-status={ready ? "completed" : "idle"}>
+        {ready ? "ready" : "not installed"}
+      </span>
+      {description && <p className="muted small">{description}</p>}
+      {!ready && hint && <p className="hint">{hint}</p>}
+    </li>
+  );
+}

@@ -1,0 +1,22 @@
+import { DECEPTIVE, isPlain, spellOut } from "@threadkeep/internal/text/hidden-characters";
+
+/** Past this many, they are spelt out in plain text, to keep the page small. */
+const MOST_MARKED = 500;
+const deceptive = new RegExp(`(${DECEPTIVE})`, "gu");
+
+export const exactText = (text: string): string => (isPlain(text) ? text : text.replace(deceptive, spellOut));
+
+/** Text in which no character can hide, or change the order of the others. */
+export function Exact({ text }: { text: string }) {
+  const pieces = isPlain(text) ? [text] : text.split(deceptive);
+  if (pieces.length === 1 || pieces.length > 2 * MOST_MARKED) return exactText(text);
+  return pieces.map((piece, at) =>
+    at % 2 === 0 ? (
+      piece
+    ) : (
+      <mark key={at} className="spelt" title="A character that would not show">
+        {spellOut(piece)}
+      </mark>
+    ),
+  );
+}

@@ -1,0 +1,42 @@
+import { memo } from "react";
+import { createCell, useCell } from "../cell.ts";
+import { Exact } from "./exact.tsx";
+import type { tokenize } from "./highlighter.ts";
+
+/** Longer text stays plain, so that it is quick and adds few elements. */
+const MOST_CHARS = 20_000;
+
+// The grammars are large, so they come only when there is code to colour.
+const tokenizer = createCell<typeof tokenize | undefined>(undefined);
+let loading = false;
+
+function load(): void {
+  if (loading) return;
+  loading = true;
+  import("./highlighter.ts").then(
+    (module) => tokenizer.set(module.tokenize),
+    () => {
+      loading = false;
+    },
+  );
+}
+
+export const Highlighted = memo(({ text, language }: { text: string; language?: string }) => {
+  const wanted = language !== undefined && text.length <= MOST_CHARS;
+  if (wanted) load();
+  const tokenize = useCell(tokenizer);
+  if (!wanted || !tokenize) return <Exact text={text} />;
+  return tokenize(text, language).map(({ text, className }, at) => (
+    <span key={at} className={className}>
+      <Exact text={text} />
+    </span>
+  ));
+});
+
+export const Code = ({ text, language }: { text: string; language?: string }) => (
+  <pre className="code">
+    <code>
+      <Highlighted text={text} language={language} />
+    </code>
+  </pre>
+);
