@@ -319,6 +319,9 @@ importers:
       '@threadkeep/cli':
         specifier: workspace:*
         version: link:../../packages/cli
+      '@threadkeep/console':
+        specifier: workspace:*
+        version: link:../console
       '@threadkeep/engine':
         specifier: workspace:*
         version: link:../../packages/engine

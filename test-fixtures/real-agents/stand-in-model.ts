@@ -42,15 +42,18 @@ export async function startStandInModel(answer: (request: ModelRequest) => Model
       };
       requests.push(request);
       const reply = await answer(request);
-      if (typeof reply === "string") return { content: reply };
+      const usage = { input_tokens: tokensIn(messages), output_tokens: tokensIn(reply) };
+      if (typeof reply === "string") return { content: reply, usage };
       if ("status" in reply)
         return { error: { message: "The stand-in model refuses" }, status: reply.status };
-      return { toolCalls: [{ name: reply.name, arguments: JSON.stringify(reply.input) }] };
+      return { toolCalls: [{ name: reply.name, arguments: JSON.stringify(reply.input) }], usage };
     },
   });
   const { url, bodies, close } = await startModelFront(await server.start());
   return { url, requests, bodies, close: () => close().then(() => server.stop()) };
 }
+
+const tokensIn = (value: unknown) => Math.ceil(JSON.stringify(value).length / 4);
 
 function textOf(messages: { content: unknown }[]): string {
   return messages

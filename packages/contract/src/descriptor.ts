@@ -35,6 +35,7 @@ export const harnessInfoSchema = z.object({
   ready: z.boolean().describe("It is installed; a login may still be needed"),
   runnable: z.boolean().optional().describe("A server or worker that has it is up"),
   explicitOnly: z.boolean().optional(),
+  default: z.boolean().optional().describe("The configured choice for a message that names none"),
   hint: z.string().optional().describe("How to make it ready"),
 });
 export type HarnessInfo = z.infer<typeof harnessInfoSchema>;

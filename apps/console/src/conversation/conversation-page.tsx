@@ -71,7 +71,7 @@ function Dock({ conversation, onSent }: { conversation: Conversation; onSent(): 
             disabled={cancel.isPending}
             onClick={({ detail }) => detail <= 1 && cancel.mutate(turnId)}
           >
-            <Square /> Cancel turn
+            <Square /> <span className="wide-only">Cancel turn</span>
           </button>
         )}
       </Composer>

@@ -29,9 +29,11 @@ interface Props {
   item: TranscriptItem;
   /** Its turn is known to be unfinished. */
   open: boolean;
+  /** Its turn has no reply but what its tools print. */
+  unfolded: boolean;
 }
 
-export const Item = memo(({ id, item, open }: Props) => {
+export const Item = memo(({ id, item, open, unfolded }: Props) => {
   switch (item.item) {
     case "text":
       return (
@@ -54,7 +56,7 @@ export const Item = memo(({ id, item, open }: Props) => {
         </Fold>
       );
     case "tool":
-      return <Tool tool={item} open={open} />;
+      return <Tool tool={item} open={open} unfolded={unfolded} />;
     case "approval":
       return item.state === "pending" && open ? (
         <ApprovalCard approval={{ ...item, conversationId: id }} />
@@ -99,9 +101,14 @@ const TOOL_ICONS: Record<ToolKind, LucideIcon> = {
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: A terminal's colour codes begin with one.
 const COLOURS = /\x1b\[[\d;]*m/g;
+/** Some agents wrap a result as a block of Markdown. */
+const FENCED = /^```\w*\n(.*)\n```$/s;
 
-function Tool({ tool, open }: { tool: ToolItem; open: boolean }) {
-  const { kind, title, status, exitCode, output, endedAt } = tool;
+const plainOutput = (output: string) =>
+  output.replace(COLOURS, "").replaceAll("\r\n", "\n").trimEnd().replace(FENCED, "$1");
+
+function Tool({ tool, open, unfolded }: { tool: ToolItem } & Pick<Props, "open" | "unfolded">) {
+  const { kind, title, status, exitCode, output } = tool;
   const Icon = TOOL_ICONS[kind] ?? Wrench;
   const summary = (
     <>
@@ -117,15 +124,9 @@ function Tool({ tool, open }: { tool: ToolItem; open: boolean }) {
   );
   return (
     <>
-      {/* A command that is seen to run shows its output as it comes. */}
-      <Fold
-        className="tool"
-        summary={summary}
-        defaultOpen={kind === "execute" && open && !endedAt && status === "running"}
-        key={endedAt || status === "running" ? "begun" : "asked"}
-      >
-        <ActionView action={tool} />
-        {output && <Code text={output.replace(COLOURS, "").replaceAll("\r\n", "\n").trimEnd()} />}
+      <Fold className="tool" summary={summary} defaultOpen={unfolded}>
+        {!unfolded && <ActionView action={tool} />}
+        {output && <Code text={plainOutput(output)} />}
         {tool.cut && <p className="muted small">Part of this result was left out, to fit the limit.</p>}
       </Fold>
       <Images images={tool.images} from="the tool" />

@@ -24,7 +24,7 @@ export const Turn = memo(({ id, turn, current }: Props) => (
     {turn.message && <Message id={id} message={turn.message} />}
     {turn.items.map((item, at) => (
       <div key={item.item === "mark" ? `${item.seq}/${at}` : item.seq} data-seq={item.seq}>
-        <Item id={id} item={item} open={current && !turn.end} />
+        <Item id={id} item={item} open={current && !turn.end} unfolded={turn.message?.harness === "shell"} />
       </div>
     ))}
     {turn.plan && turn.plan.length > 0 && <Plan entries={turn.plan} />}

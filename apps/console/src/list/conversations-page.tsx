@@ -30,7 +30,7 @@ export function ConversationsPage() {
 
   const choice = (name: keyof Filter, label: string, options: readonly (string | undefined)[]) => (
     <select aria-label={label} value={filter[name] ?? ""} onChange={({ target }) => set(name, target.value)}>
-      <option value="">Any {label.toLowerCase()}</option>
+      <option value="">{filter[name] ? "Any" : label}</option>
       {[...new Set([...options, filter[name]])].map(
         (option) => option && <option key={option}>{option}</option>,
       )}

@@ -14,8 +14,11 @@ export function StartPage() {
   const [sentTo, setSentTo] = useState<string>();
   const { harnesses = [], workspaces = [] } = offer ?? {};
   const ready = harnesses.filter((harness) => harness.ready);
-  // With agents ready, the server's own default decides. With none, the shell is the way to try things.
-  const harness = ready.every(({ explicitOnly }) => explicitOnly) ? ready[0]?.id : undefined;
+  const harness = (
+    ready.find((each) => each.default) ??
+    ready.find(({ explicitOnly }) => !explicitOnly) ??
+    ready[0]
+  )?.id;
   const chosen = workspaces.length > 1 ? (workspace ?? workspaces[0]) : undefined;
 
   return (

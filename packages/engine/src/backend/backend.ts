@@ -56,7 +56,7 @@ export function createBackend(options: BackendOptions): EmbeddedBackend {
   const follow = createFollow(store, { clock, patienceMs: FOLLOWER_PATIENCE_MS, giveUp: closing.signal });
 
   const survey = () => Promise.all([describeHarnesses(harnesses, env), readRoster(store, clock)]);
-  const listHarnesses = async () => mergeHarnesses(...(await survey()));
+  const listHarnesses = async () => mergeHarnesses(...(await survey()), defaultHarness);
   const view = (state: State) => withLiveStatus(store, summarize(state));
   async function close() {
     closing.abort();
@@ -70,7 +70,7 @@ export function createBackend(options: BackendOptions): EmbeddedBackend {
       as,
       listHarnesses,
       negotiate: async (request) =>
-        negotiate(parse(negotiateRequestSchema, request, "The request"), ...(await survey())),
+        negotiate(parse(negotiateRequestSchema, request, "The request"), ...(await survey()), defaultHarness),
 
       async createConversation(request = {}) {
         const { id = clock.randomId().slice(0, 12), ...details } = parse(

@@ -55,19 +55,20 @@ export function onlyReadyHarness(harnesses: HarnessInfo[]): SendCommand["fallbac
 }
 
 /** A backend's own harnesses, and those of every runner. What a runner can run wins over what is only here. */
-export function mergeHarnesses(own: HarnessInfo[], offers: Offer[]): HarnessInfo[] {
+export function mergeHarnesses(own: HarnessInfo[], offers: Offer[], defaultHarness?: string): HarnessInfo[] {
   const merged = new Map(own.map((harness) => [harness.id, harness]));
   for (const harness of offers.flatMap(({ harnesses }) => harnesses)) {
     if (harness.ready) merged.set(harness.id, { ...harness, runnable: true });
     else if (!merged.has(harness.id)) merged.set(harness.id, harness);
   }
-  return [...merged.values()];
+  return [...merged.values()].map((info) => (info.id === defaultHarness ? { ...info, default: true } : info));
 }
 
 export function negotiate(
   { versions, require = [] }: NegotiateRequest,
   own: HarnessInfo[],
   offers: Offer[],
+  defaultHarness?: string,
 ): Negotiation {
   if (!versions.includes(PROTOCOL_VERSION)) {
     throw new ThreadkeepError(
@@ -85,7 +86,7 @@ export function negotiate(
   return {
     version: PROTOCOL_VERSION,
     capabilities: [...CAPABILITIES],
-    harnesses: mergeHarnesses(own, offers),
+    harnesses: mergeHarnesses(own, offers, defaultHarness),
     execution: offers.length > 0,
     workspaces: [...new Set(offers.flatMap(({ workspaces }) => workspaces))],
   };

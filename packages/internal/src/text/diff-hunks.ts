@@ -15,10 +15,15 @@ export interface Hunk {
 
 /** One file's change, with no changed line left out. */
 export function hunksOf({ oldText, newText }: Diff): Hunk[] {
+  // Agents often give a snippet, not a file, and then neither side's end is news.
+  const end = oldText && newText && !oldText.endsWith("\n") && !newText.endsWith("\n") ? "\n" : "";
   const patch =
     oldText === null
       ? undefined
-      : structuredPatch("", "", oldText, newText, "", "", { context: 3, maxEditLength: MOST_EDITS });
+      : structuredPatch("", "", oldText + end, newText + end, "", "", {
+          context: 3,
+          maxEditLength: MOST_EDITS,
+        });
   if (!patch)
     return [{ oldStart: 1, newStart: 1, lines: [...marked("-", oldText ?? ""), ...marked("+", newText)] }];
   return patch.hunks.map(({ oldStart, oldLines, newStart, newLines, lines }) => ({
