@@ -90,6 +90,7 @@ try {
   await send("release", "shell", "npm publish --access public", { from: "ci" });
   await page.goto(`${url}/#/c/pr-42`);
   await page.locator(".diff .hljs-keyword").first().waitFor();
+  await page.mouse.move(0, 0);
   if (!gallery) await page.screenshot({ path: join(ROOT, "docs/images/console.png") });
 
   await draw("transcript");
