@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { copyFile, cp, mkdir } from "node:fs/promises";
+import { copyFile, cp } from "node:fs/promises";
 import { defineConfig } from "tsup";
 
 export default defineConfig({
@@ -16,8 +15,7 @@ export default defineConfig({
   },
   async onSuccess() {
     await copyFile("../../packages/cli/threadkeep.schema.json", "dist/threadkeep.schema.json");
-    await mkdir("dist/console", { recursive: true });
-    if (existsSync("../console/dist")) await cp("../console/dist", "dist/console", { recursive: true });
+    await cp("../console/dist", "dist/console", { recursive: true });
   },
   esbuildOptions(options) {
     options.conditions = ["@threadkeep/source"];

@@ -5,12 +5,14 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse } from "yaml";
 import { ownEnv, root } from "../setup/toolchain.js";
+import { assertServesConsole } from "./console.js";
 import { exec } from "./exec.js";
 import { pathWithOldestNode } from "./oldest-node.js";
 import { snapshotRepository } from "./snapshot.js";
 import { importAll } from "./workspace.js";
 
 const LIBRARY = ["contract", "engine", "store-file", "harness-shell"].map((name) => `@threadkeep/${name}`);
+const BIN = "node_modules/.bin/threadkeep";
 const SHELL_EXAMPLE = ["run", "--harness", "shell", "--approve", "all", "echo $((6 * 7))"];
 
 export async function installChecks(packed, scratch) {
@@ -29,17 +31,23 @@ export async function installChecks(packed, scratch) {
       env: { ...ownEnv(), PATH },
     });
     const HOME = await mkdtemp(join(scratch, "home-"));
-    return (program, ...args) => exec(program, args, { cwd, env: { PATH, HOME } });
+    const options = { cwd, env: { PATH, HOME } };
+    return Object.assign((program, ...args) => exec(program, args, options), { options });
   }
 
-  async function runsShellExample(run, bin = "node_modules/.bin/threadkeep") {
+  async function runsShellExample(run, bin = BIN) {
     assert.equal(await run(bin, ...SHELL_EXAMPLE), "42\n");
     assert.match(await run(bin, "verify"), /intact/);
   }
 
+  async function isWholeApp(run) {
+    await runsShellExample(run);
+    await assertServesConsole(BIN, run.options);
+  }
+
   return {
-    "an install from git runs the shell example": async () => {
-      await runsShellExample(await install([gitUrl]));
+    "an install from git runs the shell example, and serves the console": async () => {
+      await isWholeApp(await install([gitUrl]));
     },
     "a global install from git runs the shell example": async () => {
       const prefix = join(scratch, "global");
@@ -77,8 +85,8 @@ export async function installChecks(packed, scratch) {
       });
       assert.match(await readFile(GITHUB_OUTPUT, "utf8"), /^reply<<.*\n42\n/m);
     },
-    "the app's tarball runs the shell example": async () => {
-      await runsShellExample(await install(tarballs(["threadkeep"])));
+    "the app's tarball runs the shell example, and serves the console": async () => {
+      await isWholeApp(await install(tarballs(["threadkeep"])));
     },
     "every library loads, and the cli package's own bin runs the shell example": async () => {
       const libraries = packed.filter(({ manifest }) => manifest.exports);
@@ -91,10 +99,7 @@ export async function installChecks(packed, scratch) {
     },
     "the cli package alone names the package to install": async () => {
       const run = await install(tarballs(["@threadkeep/cli", "@threadkeep/contract"]));
-      await assert.rejects(
-        run("node_modules/.bin/threadkeep", "ls"),
-        /npm install @threadkeep\/(engine|store-file)/,
-      );
+      await assert.rejects(run(BIN, "ls"), /npm install @threadkeep\/(engine|store-file)/);
     },
     "four packages alone run the example in docs/library.md": async () => {
       const example = /^```js\n([\s\S]*?)^```/m.exec(

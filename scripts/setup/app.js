@@ -7,6 +7,7 @@ import { INSTALL, root, run, toolchainEnv } from "./toolchain.js";
 export const bin = join(root, "apps/threadkeep/dist/bin.js");
 export const action = join(root, "apps/action/dist/main.js");
 
+const page = join(root, "apps/threadkeep/dist/console/index.html");
 const state = join(root, ".setup");
 const stampFile = join(state, "stamp");
 const lockFile = join(state, "lock");
@@ -24,6 +25,7 @@ export async function ensureApp() {
     const env = toolchainEnv();
     const toStderr = ["ignore", 2, 2];
     run(INSTALL, env, toStderr);
+    run("pnpm --filter @threadkeep/console build", env, toStderr);
     run("pnpm --filter threadkeep --filter @threadkeep/action build --silent", env, toStderr);
     writeFileSync(stampFile, stamp);
   }
@@ -31,7 +33,7 @@ export async function ensureApp() {
 }
 
 function isFresh() {
-  const needed = [bin, action, stampFile, join(root, "apps/threadkeep/node_modules")];
+  const needed = [bin, page, action, stampFile, join(root, "apps/threadkeep/node_modules")];
   return needed.every(existsSync) && readFileSync(stampFile, "utf8") === stampOfInputs();
 }
 
