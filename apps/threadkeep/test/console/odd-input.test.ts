@@ -1,0 +1,27 @@
+import { expect, test } from "vitest";
+import { approval, button, eventually, shows, signedIn, startServer, transcript } from "./browser.ts";
+
+test("a command that goes on after blank lines says so above them", async () => {
+  const server = await startServer();
+  await server.ask("c", `echo hi${"\n".repeat(200)}echo more`);
+  const page = await signedIn(server, "/inbox");
+  await shows(approval(page), "This goes on after blank lines: 201 lines in all");
+});
+
+test("Markdown that would freeze the page is shown as it is", async () => {
+  const script = `({ say }) => ({ prompt: () => say("*a ".repeat(9000) + "a* ".repeat(9000)) })`;
+  const server = await startServer({ script });
+  await server.send("c", "scripted", "go");
+  const page = await signedIn(server, "/c/c");
+  await transcript(page).getByText("*a a* a*").waitFor();
+  expect(await transcript(page).locator("em").count()).toBe(0);
+});
+
+test("the account menu, which loads on demand, works by keyboard and gives the focus back", async () => {
+  const page = await signedIn(await startServer(), "/inbox");
+  const focused = () => page.evaluate(() => document.activeElement.closest("[role=menu], button")?.outerHTML);
+  await button(page, /^Account/).press("Enter");
+  await eventually(focused).toContain('role="menu"');
+  await page.keyboard.press("Escape");
+  await eventually(focused).toMatch(/^<button[^>]*aria-label="Account/);
+});
