@@ -13,6 +13,7 @@ export function ActionView({ action }: { action: Action }) {
     <>
       {command !== undefined && (
         <div className="command">
+          <LineCount text={command} />
           <Code text={command} language="bash" />
         </div>
       )}
@@ -24,6 +25,7 @@ export function ActionView({ action }: { action: Action }) {
                 <Exact text={name} />
               </dt>
               <dd>
+                <LineCount text={text} />
                 <Exact text={text} />
               </dd>
             </div>
@@ -34,5 +36,17 @@ export function ActionView({ action }: { action: Action }) {
         <DiffView key={at} diff={diff} />
       ))}
     </>
+  );
+}
+
+/** Blank lines can make text seem to end where it does not. */
+function LineCount({ text }: { text: string }) {
+  const lines = text.trimEnd().split("\n");
+  const blank = lines.map((line) => line.trim() === "");
+  if (!blank.some((isBlank, at) => isBlank && blank[at + 1] && blank[at + 2])) return null;
+  return (
+    <p className="small">
+      <mark className="spelt">This goes on after blank lines: {lines.length} lines in all</mark>
+    </p>
   );
 }

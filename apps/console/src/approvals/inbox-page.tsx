@@ -4,6 +4,7 @@ import { Link } from "wouter";
 import { useCell } from "../cell.ts";
 import { useConversations } from "../list/use-conversations.ts";
 import { useSession } from "../session/session.ts";
+import { inOrder } from "../text/exact.tsx";
 import { Page } from "../ui/page.tsx";
 import { Empty, Failure, Loading } from "../ui/states.tsx";
 import { Ago } from "../ui/time.tsx";
@@ -52,7 +53,7 @@ function Origin({ conversationId, requestedAt }: PendingApproval) {
     <p className="origin muted small">
       {can("read") ? (
         <Link href={`/c/${conversationId}`} className="clip" title={conversationId}>
-          <bdi>{title || conversationId}</bdi>
+          <bdi>{inOrder(title || conversationId)}</bdi>
         </Link>
       ) : (
         conversationId

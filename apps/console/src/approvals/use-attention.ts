@@ -3,6 +3,7 @@ import type { PendingApproval } from "@threadkeep/contract";
 import { useEffect, useRef } from "react";
 import { useCell } from "../cell.ts";
 import { useSession } from "../session/session.ts";
+import { inOrder } from "../text/exact.tsx";
 import { pageTitle } from "../ui/page-title.ts";
 import { notify } from "./notifications.ts";
 import { APPROVALS, useApprovals } from "./use-approvals.ts";
@@ -14,7 +15,7 @@ export function useAttention(): void {
   const page = useCell(pageTitle);
   const count = approvals?.length ?? 0;
   useEffect(() => {
-    document.title = `${count > 0 ? `(${count}) ` : ""}${page && `${page} · `}Threadkeep`;
+    document.title = `${count > 0 ? `(${count}) ` : ""}${page && `${inOrder(page)} · `}Threadkeep`;
     return () => {
       document.title = "Threadkeep";
     };

@@ -4,6 +4,7 @@ import { Download } from "lucide-react";
 import { Link } from "wouter";
 import { labelsOf } from "../list/use-conversations.ts";
 import { useSession } from "../session/session.ts";
+import { inOrder } from "../text/exact.tsx";
 import { Failure } from "../ui/states.tsx";
 import { StatusBadge } from "../ui/status.tsx";
 
@@ -18,7 +19,7 @@ export function ConversationHeader(props: { id: string; conversation?: Conversat
     <header className="conversation-header">
       <div className="heading">
         <h1 className="clip">
-          <bdi>{conversation?.title || id}</bdi>
+          <bdi>{inOrder(conversation?.title || id)}</bdi>
         </h1>
         <span role="status">{conversation && <StatusBadge status={conversation.status} />}</span>
         <button

@@ -4,6 +4,7 @@ import { Circle, CircleCheck, CircleDot, GitFork, Paperclip } from "lucide-react
 import { memo, useState } from "react";
 import { Link } from "wouter";
 import { useSession } from "../session/session.ts";
+import { inOrder } from "../text/exact.tsx";
 import { Images } from "../text/images.tsx";
 import { SafeLink } from "../text/safe-link.tsx";
 import { Failure, Problem } from "../ui/states.tsx";
@@ -47,7 +48,7 @@ function Message({ id, message }: { id: string; message: NonNullable<TranscriptT
       </p>
       {parts.map((part, index) => (
         <div key={index}>
-          {part.type === "text" && <p className="verbatim">{part.text}</p>}
+          {part.type === "text" && <p className="verbatim">{inOrder(part.text)}</p>}
           {part.type === "image" && <Images images={[part]} from={actor} />}
           {part.type === "resource_link" && (
             <SafeLink href={part.uri}>

@@ -2,6 +2,7 @@ import { type Conversation, conversationStatuses } from "@threadkeep/contract";
 import { MessagesSquare, Search } from "lucide-react";
 import { Link, useSearchParams } from "wouter";
 import { useHarnesses } from "../start/use-offer.ts";
+import { inOrder } from "../text/exact.tsx";
 import { Page } from "../ui/page.tsx";
 import { Empty, Failure, Loading } from "../ui/states.tsx";
 import { StatusBadge } from "../ui/status.tsx";
@@ -104,7 +105,7 @@ function Row(conversation: Conversation) {
   return (
     <li>
       <Link href={`/c/${id}`} data-stop>
-        <bdi className="title clip">{title || id}</bdi>
+        <bdi className="title clip">{inOrder(title || id)}</bdi>
         <StatusBadge status={status} />
         <span className="details muted small">
           <code>{id}</code>

@@ -34,6 +34,7 @@ export function createLive(onError: (error: unknown) => void) {
   const latest = new Map<string, Change>();
   const listeners = new Set<(change?: Change) => void>();
   let channel: BroadcastChannel | undefined;
+  let term: AbortSignal | undefined;
   let redraw: ReturnType<typeof setTimeout> | undefined;
 
   function hear({ change, trouble: error }: News): void {
@@ -60,6 +61,7 @@ export function createLive(onError: (error: unknown) => void) {
   }
 
   async function relay(backend: Backend, signal: AbortSignal): Promise<void> {
+    term = signal;
     while (!signal.aborted) {
       try {
         const changes = backend.changes({ signal });
@@ -78,7 +80,12 @@ export function createLive(onError: (error: unknown) => void) {
     /** The last change to each conversation that changed lately. */
     changed,
     /** For the HTTP client's `onTrouble`. Being told to slow down is not being offline. */
-    report: (error: ErrorInfo | undefined) => error?.code !== "rate_limited" && tell({ trouble: error }),
+    report(error: ErrorInfo | undefined): void {
+      if (error?.code === "rate_limited") return;
+      // Any other tab might close before it could take its word back, and none would do so for it.
+      const holdsStream = term?.aborted === false;
+      (holdsStream ? tell : hear)({ trouble: error });
+    },
     /** With no change, anything may have changed. */
     subscribe(listener: (change?: Change) => void): () => void {
       listeners.add(listener);

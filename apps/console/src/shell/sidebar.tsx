@@ -1,22 +1,20 @@
-import { CircleUser, Inbox, MessagesSquare, Plus } from "lucide-react";
+import { Inbox, MessagesSquare, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useRoute } from "wouter";
 import { useApprovals } from "../approvals/use-approvals.ts";
-import { useCell } from "../cell.ts";
 import { useConversations } from "../list/use-conversations.ts";
 import { useSession } from "../session/session.ts";
+import { inOrder } from "../text/exact.tsx";
 import { Brand } from "../ui/brand.tsx";
-import { Menu, MenuChoice, MenuItem } from "../ui/menu.tsx";
 import { StatusDot } from "../ui/status.tsx";
-import { theme } from "./theme.ts";
+import { Account } from "./account.tsx";
 
 const RECENT = 20;
 
 export function Sidebar({ showHelp }: { showHelp(): void }) {
-  const { can, grant, signOut } = useSession();
+  const { can } = useSession();
   const pending = useApprovals().data?.length ?? 0;
   const { conversations } = useConversations();
-  const chosen = useCell(theme) ?? "system";
   return (
     <nav className="sidebar" aria-label="Main">
       <Brand />
@@ -40,28 +38,11 @@ export function Sidebar({ showHelp }: { showHelp(): void }) {
         {conversations.slice(0, RECENT).map(({ id, title, status }) => (
           <Destination key={id} href={`/c/${id}`}>
             <StatusDot status={status} />
-            <bdi className="clip">{title || id}</bdi>
+            <bdi className="clip">{inOrder(title || id)}</bdi>
           </Destination>
         ))}
       </div>
-      <Menu
-        label={`Account: ${grant.name}`}
-        className="destination"
-        trigger={
-          <>
-            <CircleUser /> <span className="clip">{grant.name}</span>
-          </>
-        }
-      >
-        <p className="caption">Scopes: {grant.scopes.join(", ")}</p>
-        <MenuChoice
-          value={chosen}
-          options={{ system: "System theme", light: "Light", dark: "Dark" }}
-          onChange={(value) => theme.set(value === "system" ? undefined : value)}
-        />
-        <MenuItem onClick={showHelp}>Keyboard shortcuts</MenuItem>
-        <MenuItem onClick={signOut}>Sign out</MenuItem>
-      </Menu>
+      <Account showHelp={showHelp} />
     </nav>
   );
 }

@@ -6,6 +6,9 @@ const deceptive = new RegExp(`(${DECEPTIVE})`, "gu");
 
 export const exactText = (text: string): string => (isPlain(text) ? text : text.replace(deceptive, spellOut));
 
+/** For prose: what would turn it around is spelt out, while emoji and right-to-left scripts stay as they are. */
+export const inOrder = (text: string): string => text.replace(/[\u202a-\u202e\u2066-\u2069]/g, spellOut);
+
 /** Text in which no character can hide, or change the order of the others. */
 export function Exact({ text }: { text: string }) {
   const pieces = isPlain(text) ? [text] : text.split(deceptive);

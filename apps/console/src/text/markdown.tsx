@@ -4,10 +4,8 @@ import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { Boundary } from "../ui/boundary.tsx";
 import { Code } from "./highlighted.tsx";
+import { isQuickToParse } from "./quick-to-parse.ts";
 import { SafeLink } from "./safe-link.tsx";
-
-/** Longer text is shown as it is: parsing it again for each chunk would freeze the page. */
-const MOST_CHARS = 60_000;
 
 // Raw HTML comes out as text, since no plugin that parses it is given.
 const components: Components = {
@@ -23,6 +21,10 @@ const components: Components = {
       {checked ? "☑" : "☐"}
     </span>
   ),
+  table: ({ children }) => (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard must be able to scroll it.
+    <table tabIndex={0}>{children}</table>
+  ),
   pre({ node }) {
     const code = node?.children[0];
     if (code?.type !== "element") return null;
@@ -34,19 +36,24 @@ const components: Components = {
 
 const plugins = [remarkGfm];
 
-const Parsed = memo(({ text }: { text: string }) => (
-  <ReactMarkdown remarkPlugins={plugins} components={components}>
-    {text}
-  </ReactMarkdown>
-));
+const Plain = ({ text }: { text: string }) => <p className="verbatim">{text}</p>;
+
+const Parsed = memo(({ text }: { text: string }) =>
+  isQuickToParse(text) ? (
+    <ReactMarkdown remarkPlugins={plugins} components={components}>
+      {text}
+    </ReactMarkdown>
+  ) : (
+    <Plain text={text} />
+  ),
+);
 
 export function Markdown({ text }: { text: string }) {
   const settled = useDeferredValue(text);
-  const plain = <p className="verbatim">{text}</p>;
   return (
     <div className="markdown">
-      <Boundary resetKey={settled} fallback={plain}>
-        {text.length > MOST_CHARS ? plain : <Parsed text={settled} />}
+      <Boundary resetKey={settled} fallback={<Plain text={text} />}>
+        <Parsed text={settled} />
       </Boundary>
     </div>
   );

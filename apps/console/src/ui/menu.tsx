@@ -2,9 +2,10 @@ import { Menu as Base } from "@base-ui/react/menu";
 import { Check } from "lucide-react";
 import type { ReactNode } from "react";
 
+/** It starts open, since it is loaded by the click that asks for it. */
 export function Menu(props: { label: string; className: string; trigger: ReactNode; children: ReactNode }) {
   return (
-    <Base.Root>
+    <Base.Root defaultOpen>
       <Base.Trigger className={props.className} aria-label={props.label}>
         {props.trigger}
       </Base.Trigger>

@@ -25,3 +25,15 @@ test("the account menu, which loads on demand, works by keyboard and gives the f
   await page.keyboard.press("Escape");
   await eventually(focused).toMatch(/^<button[^>]*aria-label="Account/);
 });
+
+test("a direction override turns around no title, message or search result", async () => {
+  const server = await startServer();
+  await server.send("c", "scripted", "open \u202egnp.exe");
+  const page = await signedIn(server, "/c/c");
+  await shows(transcript(page), "open \\u{202e}gnp.exe");
+  await eventually(() => page.title()).toContain("\\u{202e}");
+  expect(await page.locator("body").innerText()).not.toContain("\u202e");
+  await page.goto(`${server.url}/#/conversations?q=gnp`);
+  await page.getByRole("list", { name: "Matches" }).waitFor();
+  expect(await page.locator("body").innerText()).not.toContain("\u202e");
+});

@@ -1,17 +1,23 @@
-import { type Action, commandOf } from "@threadkeep/contract";
+import { type Action, commandOf, type Diff } from "@threadkeep/contract";
+
+/** The names that agents give to the parts of an edit. Under any other, the same value may mean something else. */
+const DIFF_PARTS: [name: RegExp, part: keyof Diff][] = [
+  [/^(file_?)?path$/i, "path"],
+  [/^old_?(str|string|text)$/i, "oldText"],
+  [/^(new_?(str|string|text)|content|file_?text)$/i, "newText"],
+];
 
 /** An action's input as it is shown: its command, and every field that neither the command nor a diff shows. */
 export function inputParts({ kind, input = {}, diffs = [] }: Action) {
   const command = kind === "execute" ? commandOf({ input }) : undefined;
-  const shownByDiff = (value: unknown) =>
-    diffs.some(
-      ({ path, oldText, newText }) => value === path || value === newText || (oldText && value === oldText),
-    );
+  const shownByDiff = (name: string, value: unknown) =>
+    DIFF_PARTS.some(([names, part]) => names.test(name) && diffs.some((diff) => diff[part] === value));
   const fields = Object.entries(input)
-    .filter(([name, value]) => !(name === "command" && command !== undefined) && !shownByDiff(value))
-    .map(([name, value]) => ({
-      name,
-      text: typeof value === "string" ? value : JSON.stringify(value, null, 2),
-    }));
+    .filter(([name, value]) => !(name === "command" && command !== undefined) && !shownByDiff(name, value))
+    .map(([name, value]) => ({ name: textOf(name), text: textOf(value) }));
   return { command, fields };
 }
+
+/** Blank text is quoted, so that there is something to see. */
+const textOf = (value: unknown) =>
+  typeof value === "string" && value.trim() !== "" ? value : JSON.stringify(value, null, 2);
