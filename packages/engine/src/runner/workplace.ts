@@ -132,8 +132,12 @@ export async function enterWorkplace(
       ...site.notes,
       ...(restored ? [restored] : []),
       ...untrustedFiles.map((path) => `Not trusted, so switched off: ${path}`),
-      ...presence.others.map(
-        (other) => `"${other}" is at work in this directory too. With --worktree, each has its own.`,
+      // On a server, whoever reads this log may have no right to know of the other.
+      ...new Set(
+        presence.others.map(
+          (other) =>
+            `${options.workspace?.confined ? "Another conversation" : `"${other}"`} is at work in this directory too. With --worktree, each has its own.`,
+        ),
       ),
     ],
     save,
