@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { extensionNameSchema, idSchema } from "./ids.ts";
+import { hostSchema } from "./hands.ts";
+import { envNameSchema, extensionNameSchema, idSchema } from "./ids.ts";
 
 const envPatternSchema = z
   .string()
@@ -13,6 +14,19 @@ export const harnessDescriptorSchema = z.strictObject({
     .array(envPatternSchema)
     .optional()
     .describe("The variables that it needs, such as every way to log in"),
+  credentials: z
+    .record(
+      envNameSchema,
+      z.strictObject({
+        hosts: z.array(hostSchema),
+        baseUrlEnv: z
+          .array(envNameSchema)
+          .optional()
+          .describe("If one of these variables holds a URL, its host takes the place of `hosts`"),
+      }),
+    )
+    .optional()
+    .describe("The variables that hold its secrets, and where a sandbox may send each"),
   volatileFields: z
     .array(z.string())
     .optional()

@@ -2,9 +2,10 @@ import type { PendingApproval, Rule } from "./approval.ts";
 import type { Backend, Verification } from "./backend.ts";
 import type { ErrorInfo } from "./errors.ts";
 import type { AgentEvent } from "./events.ts";
+import type { Hands } from "./hands.ts";
 import type { Environment, Harness } from "./harness.ts";
 import type { Workspace } from "./message.ts";
-import type { Profile } from "./profile.ts";
+import type { Profile, SandboxSettings } from "./profile.ts";
 import type { SavedWorkspace } from "./saved-workspace.ts";
 import type { Store } from "./store.ts";
 
@@ -57,6 +58,16 @@ export interface WorkspaceOptions {
   confined?: boolean;
 }
 
+export interface SandboxOptions extends SandboxSettings {
+  /**
+   * Never seen inside. Name the store here, unless it is in `.git/threadkeep` or `.threadkeep`. A
+   * relative path is looked for in each directory from the workspace's root to where the turn runs.
+   */
+  hidden?: string[];
+  /** Holds a HOME for each conversation. Without it, an agent's own session ends with its sandbox. */
+  homes?: string;
+}
+
 export interface RunnerOptions {
   store: Store;
   harnesses: Harness[];
@@ -73,6 +84,10 @@ export interface RunnerOptions {
   rules?: Rule[];
   profiles?: Record<string, Profile>;
   workspace?: WorkspaceOptions;
+  /** Each is called when a turn needs it. Without `isolated`, a turn that asks for a sandbox is blocked. */
+  hands?: { local?(): Hands | Promise<Hands>; isolated?(): Hands | Promise<Hands> };
+  /** For every turn that asks for a sandbox. */
+  sandbox?: SandboxOptions;
   /** Where agents' variables and the secrets to mask come from. Default: `process.env`. */
   env?: Environment;
   /** Names of further variables for every agent. */

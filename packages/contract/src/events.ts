@@ -92,6 +92,10 @@ export const eventDataSchemas = {
       .describe("Of the agent's session so far"),
   }),
   "agent.other": z.object({ kind: z.string(), value: z.unknown().optional() }),
+  "agent.host_refused": z.object({
+    host: z.string().describe("`host:port`, which the sandbox does not allow. Once for each host and turn"),
+    last: z.boolean().optional().describe("Further hosts are refused in this turn with no record"),
+  }),
   "tool.called": z.object({
     toolCallId: z.string(),
     kind: z.enum(toolKinds),

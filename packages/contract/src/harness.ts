@@ -2,6 +2,7 @@ import type { Action, Decision, ToolKind } from "./approval.ts";
 import type { EventPage, EventQuery } from "./backend.ts";
 import type { HarnessDescriptor } from "./descriptor.ts";
 import type { AgentEvent } from "./events.ts";
+import type { Sandbox } from "./hands.ts";
 import type { Part } from "./message.ts";
 import type { McpServer } from "./profile.ts";
 
@@ -12,6 +13,11 @@ export interface Harness {
   readonly descriptor: HarnessDescriptor;
   /** Whatever must be the same for a session to be resumed, such as the command. */
   readonly fingerprint?: string;
+  /**
+   * It runs all that it runs through `SessionOptions.sandbox`; with `if-isolated`, it wants none in
+   * other turns. Without this, a turn that asks for isolation is blocked.
+   */
+  readonly usesSandbox?: boolean | "if-isolated";
   /** Whether it is installed. It is quick, and starts nothing. Left out, the harness is always ready. */
   check?(env: Environment): Promise<{ ready: boolean; hint?: string }>;
   /** Starts the agent. Any error blocks the turn, which stays queued. */
@@ -23,7 +29,7 @@ export interface SessionOptions {
   /** Names this conversation's chain. On one machine, a session waits for the last one with this key to be gone. */
   exclusionKey: string;
   cwd: string;
-  /** All that the agent may see. */
+  /** All that the agent may see. Credentials are real here, so into a sandbox they go only through `enclose`. */
   env: Record<string, string>;
   model?: string;
   mode?: string;
@@ -34,6 +40,8 @@ export interface SessionOptions {
   resumeSessionId?: string;
   /** Those of `descriptor.projectFiles` that exist and are not trusted. Switch them off, or throw `untrusted`. */
   untrustedFiles: string[];
+  /** Where to run tools and programs, if the runner has hands. It is isolated if the turn asks for that, and the runner closes it. */
+  sandbox?: Sandbox;
   /** Aborts when the session is no longer wanted while it opens. */
   signal: AbortSignal;
   /** Reports what the agent does outside any turn. */

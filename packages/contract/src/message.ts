@@ -52,6 +52,7 @@ export const turnSettingsShape = {
     .boolean()
     .optional()
     .describe("Run in the conversation's own git work tree. Later messages keep to it"),
+  sandbox: z.boolean().optional().describe("Run in a sandbox. Later messages keep to it"),
 };
 
 export const sendRequestSchema = z

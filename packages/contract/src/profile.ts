@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { ruleSchema } from "./approval.ts";
+import { credentialsSchema, hostSchema, resourcesSchema } from "./hands.ts";
 import { envNameSchema, idSchema } from "./ids.ts";
 import { turnSettingsShape } from "./message.ts";
 
@@ -14,12 +15,30 @@ export const mcpServerSchema = z.union([
 ]);
 export type McpServer = z.infer<typeof mcpServerSchema>;
 
+export const sandboxSettingsSchema = z.strictObject({
+  allowedHosts: z.array(hostSchema).optional().describe("Hosts that can be reached from inside"),
+  credentials: credentialsSchema.optional(),
+  directories: z
+    .array(z.strictObject({ path, writable: z.boolean().optional() }))
+    .optional()
+    .describe("Seen inside besides the workspace, at the same path"),
+  readOnly: z.boolean().optional().describe("The workspace cannot be changed"),
+  limits: resourcesSchema.shape.limits,
+});
+
+/** What a sandboxed turn has besides its workspace and its agent's own credentials. */
+export type SandboxSettings = z.infer<typeof sandboxSettingsSchema>;
+
 export const profileSchema = z.strictObject({
   description: z.string().max(500).optional().describe("For an agent that picks a profile"),
   harness: idSchema.optional(),
   model: turnSettingsShape.model,
   timeoutMs: turnSettingsShape.timeoutMs,
   worktree: z.boolean().optional().describe("Give each conversation a git work tree of its own"),
+  sandbox: z
+    .union([z.boolean(), sandboxSettingsSchema])
+    .optional()
+    .describe("Always run in a sandbox. Settings add to the general ones"),
   mode: z.string().min(1).optional().describe("The agent's own mode"),
   roots: z.array(path).min(1).optional().describe("Turns run only inside these directories"),
   env: z.array(envNameSchema).optional().describe("Names of further variables for the agent"),
@@ -35,7 +54,7 @@ export const profileSchema = z.strictObject({
 });
 
 /**
- * A named way to run turns; its paths are absolute. A backend puts the harness, model, time limit
- * and work tree on record in the message, and the runner applies the rest.
+ * A named way to run turns; its paths are absolute. A backend puts the harness, model, time limit,
+ * work tree and sandbox on record in the message, and the runner applies the rest.
  */
 export type Profile = z.infer<typeof profileSchema>;

@@ -88,6 +88,11 @@ export function replyOf(turn: TranscriptTurn): string {
   return last?.item === "text" ? last.text : "";
 }
 
+/** A refused host, in words. */
+export function describeRefusal({ host, last }: EventData<"agent.host_refused">): string {
+  return `The sandbox refused a connection to ${host}.${last ? " Further ones are not listed." : ""}`;
+}
+
 function addToTurn(turn: TranscriptTurn, event: LogEvent): void {
   const stamp = { seq: event.seq, at: event.at };
   switch (event.type) {
@@ -118,6 +123,9 @@ function addToTurn(turn: TranscriptTurn, event: LogEvent): void {
       break;
     case "agent.usage":
       turn.usage = { ...turn.usage, ...event.data };
+      break;
+    case "agent.host_refused":
+      turn.items.push({ ...stamp, item: "mark", mark: "note", detail: describeRefusal(event.data) });
       break;
     case "tool.called":
     case "tool.updated":
@@ -209,6 +217,7 @@ function settleApproval(
           decidedAt: event.at,
           reason: event.data.reason,
         };
-  const stop = items.slice(index).findLast((item) => item.item === "mark");
+  const marks = items.slice(index).filter((item) => item.item === "mark");
+  const stop = marks.findLast(({ mark }) => mark !== "note");
   turn.status = stop?.mark === "parked" ? "queued" : stop?.mark === "interrupted" ? "interrupted" : "running";
 }

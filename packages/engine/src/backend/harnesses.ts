@@ -20,6 +20,7 @@ const CAPABILITIES = [
   "follow",
   "fork",
   "images",
+  "sandbox",
   "search",
 ];
 

@@ -161,6 +161,7 @@ function admit(state: State, event: EventOf<"message.admitted">): State {
       seq > state.historyEnd || settings.harness === state.lastHarness ? settings.profile : undefined,
     lastWorkspace: settings.workspace ?? state.lastWorkspace,
     usesWorktree: settings.worktree,
+    usesSandbox: settings.sandbox,
     keys:
       key === undefined
         ? state.keys

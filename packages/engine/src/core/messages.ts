@@ -32,17 +32,18 @@ export function send(state: State | undefined, command: SendCommand, context: Co
   const harness = settings.harness ?? state?.lastHarness ?? fallbackHarness(command);
   const workspace = settings.workspace ?? state?.lastWorkspace;
   const worktree = settings.worktree ?? state?.usesWorktree;
+  const sandbox = settings.sandbox ?? state?.usesSandbox;
   const turnId = turnIdOf((state?.turnCount ?? 0) + 1);
   return [
     {
       type: "message.admitted",
       turnId,
-      data: { key, contentHash, parts, ...settings, harness, workspace, worktree },
+      data: { key, contentHash, parts, ...settings, harness, workspace, worktree, sandbox },
     },
   ];
 }
 
-/** What a message says beats what its profile says. */
+/** What a message says beats what its profile says, except that it cannot leave the profile's sandbox. */
 function withProfile(
   state: State | undefined,
   { settings, profiles = {} }: SendCommand,
@@ -50,6 +51,11 @@ function withProfile(
   const sameAgent = settings.harness === undefined || settings.harness === state?.lastHarness;
   const profile = settings.profile ?? (sameAgent ? state?.lastProfile : undefined);
   const defaults = (profile !== undefined && Object.hasOwn(profiles, profile) && profiles[profile]) || {};
+  if (defaults.sandbox && settings.sandbox === false) {
+    throw new ThreadkeepError("forbidden", `The profile "${profile}" always runs in a sandbox.`, {
+      hint: "Use another profile.",
+    });
+  }
   return {
     ...settings,
     profile,
@@ -57,6 +63,7 @@ function withProfile(
     model: settings.model ?? defaults.model,
     timeoutMs: settings.timeoutMs ?? defaults.timeoutMs,
     worktree: settings.worktree ?? defaults.worktree,
+    sandbox: defaults.sandbox ? true : settings.sandbox,
   };
 }
 

@@ -45,6 +45,7 @@ export interface State {
   resources: Readonly<Record<string, Record<string, string>>>;
   lastWorkspace?: Workspace;
   usesWorktree?: boolean;
+  usesSandbox?: boolean;
   /** The last save that succeeded, and what a later one that failed left out. */
   saved?: SavedWorkspace & { turnId?: string };
   unsaved?: string[];

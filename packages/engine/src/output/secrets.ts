@@ -56,13 +56,25 @@ const MIN_SECRET_CHARS = 8;
 /** A tool's result is often JSON, in which quotes, backslashes and line breaks look different. */
 const spellingsOf = (value: string) => [...new Set([value, JSON.stringify(value).slice(1, -1)])];
 
+function hasTellingName(name: string, value: string): boolean {
+  const isPath = /^(\/[\w.-]+)+\.\w+$/.test(value);
+  return SECRET_NAME.test(name) && !ONLY_POINTS_TO_ONE.test(name) && !isPath;
+}
+
+/** Wider than what is masked: a value of any length, and any login in an address. */
+export function looksLikeSecret(name: string, value: string): boolean {
+  if (hasTellingName(name, value)) return !/^(0|1|true|false|)$/i.test(value);
+  return (
+    /:\/\/[^/\s]*@/.test(value) || (/_PROXY$/i.test(name) && value.includes("@")) || /_HEADERS$/i.test(name)
+  );
+}
+
 /** The secrets in an environment: values with a telling name, and passwords in addresses. */
 export function secretsIn(env: Environment): Secret[] {
   return Object.entries(env)
     .flatMap(([name, raw = ""]) => {
       const value = raw.trim();
-      const isPath = /^(\/[\w.-]+)+\.\w+$/.test(value);
-      if (SECRET_NAME.test(name) && !ONLY_POINTS_TO_ONE.test(name) && !isPath) return { name, value };
+      if (hasTellingName(name, value)) return { name, value };
       const password = /^[a-z][\w+.-]*:\/\/[^/@:]*:([^/@]+)@/i.exec(value)?.[1];
       return password
         ? [...new Set([password, percentDecoded(password)])].map((value) => ({ name, value }))

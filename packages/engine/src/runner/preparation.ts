@@ -4,9 +4,13 @@ import {
   type Profile,
   type Rule,
   type RunnerOptions,
+  type SandboxSettings,
   ThreadkeepError,
 } from "@threadkeep/contract";
+import type { Hands } from "@threadkeep/contract/hands";
 import type { TurnSettings } from "../core/state.ts";
+import { sandboxSettings } from "../sandbox/access.ts";
+import { chooseHands } from "../sandbox/provisions.ts";
 import { findSite, isWithin, type Site } from "../workspace/site.ts";
 import { agentEnvironment } from "./environment.ts";
 
@@ -18,9 +22,12 @@ export interface Preparation {
   model?: string;
   profile?: Profile;
   rules: Rule[];
+  hands?: Hands;
+  /** Present if the turn runs in a sandbox. */
+  isolation?: SandboxSettings;
 }
 
-/** Throws what blocks the turn here, if anything does. It starts nothing. */
+/** Throws what blocks the turn here, if anything does. It starts no agent. */
 export async function prepare(settings: TurnSettings, options: RunnerOptions): Promise<Preparation> {
   const { env: source = process.env, profiles = {}, passEnv = [], rules = [] } = options;
   const harness = options.harnesses.find(({ descriptor }) => descriptor.id === settings.harness);
@@ -34,12 +41,22 @@ export async function prepare(settings: TurnSettings, options: RunnerOptions): P
   }
   const profile = profileName === undefined ? undefined : profiles[profileName];
 
+  // The sender may not have known the profile.
+  const isolation =
+    settings.sandbox || profile?.sandbox ? sandboxSettings(options.sandbox, profile) : undefined;
+
+  const credentials = Object.keys(isolation?.credentials ?? {});
   const forServers = Object.values(profile?.mcpServers ?? {}).map((server) =>
     "env" in server ? server.env : [],
   );
-  const wanted = [harness.descriptor.env, passEnv, profile?.env, ...forServers, settings.env].flatMap(
-    (names) => names ?? [],
-  );
+  const wanted = [
+    harness.descriptor.env,
+    passEnv,
+    profile?.env,
+    ...forServers,
+    settings.env,
+    credentials,
+  ].flatMap((names) => names ?? []);
   const env = agentEnvironment(source, wanted);
   if (settings.depth !== undefined) env[DEPTH_VARIABLE] = String(settings.depth);
   const status = await harness.check?.(env);
@@ -65,6 +82,8 @@ export async function prepare(settings: TurnSettings, options: RunnerOptions): P
     model: settings.model,
     profile,
     rules: [...rules, ...(profile?.rules ?? [])],
+    hands: await chooseHands(harness, isolation, options),
+    isolation,
   };
 }
 

@@ -62,6 +62,7 @@ export function prompt({ options, clock, masker }: RunnerContext, attempt: Promp
     onPreview: (event) => options.onPreview?.(conversationId, event),
     onFailure,
   });
+  session.sendRefusalsTo(recorder.emit);
   const silence = watchSilence(clock, idleTimeoutMs, (error) =>
     conclude({ type: "finish", fence, ending: failure(error, masker) }),
   );
@@ -121,6 +122,7 @@ export function prompt({ options, clock, masker }: RunnerContext, attempt: Promp
     flush: recorder.flush,
     end() {
       silence.stop();
+      session.sendRefusalsTo();
       return recorder.end();
     },
   };

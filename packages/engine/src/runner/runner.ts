@@ -6,6 +6,7 @@ import {
   type Runner,
   type RunnerOptions,
   ruleSchema,
+  sandboxSettingsSchema,
 } from "@threadkeep/contract";
 import * as z from "zod";
 import { describeHarnesses } from "../backend/harnesses.ts";
@@ -32,6 +33,7 @@ const settingsSchema = z.object({
   idleTimeoutMs: milliseconds,
   rules: z.array(ruleSchema).optional(),
   profiles: z.record(z.string(), profileSchema).optional(),
+  sandbox: sandboxSettingsSchema.loose().optional(),
 });
 
 /**
@@ -48,10 +50,10 @@ export function createRunner(options: RunnerOptions): Runner {
     keepWarmMs,
     idleTimeoutMs,
   } = options;
-  const { rules, profiles } = options;
+  const { rules, profiles, sandbox } = options;
   parse(
     settingsSchema,
-    { maxTurns, parkAfterMs, keepWarmMs, idleTimeoutMs, rules, profiles },
+    { maxTurns, parkAfterMs, keepWarmMs, idleTimeoutMs, rules, profiles, sandbox },
     "The runner's options",
   );
 

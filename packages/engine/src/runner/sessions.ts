@@ -1,9 +1,10 @@
-import type { Clock, HarnessSession, RunnerOptions } from "@threadkeep/contract";
+import type { AgentEvent, Clock, HarnessSession, RunnerOptions } from "@threadkeep/contract";
 import { digestOf } from "../core/hashing.ts";
 import type { State } from "../core/state.ts";
 import { watchLog } from "../log/watching.ts";
 import type { Masker } from "../output/masking.ts";
 import { createRecorder } from "../output/recorder.ts";
+import { createRefusals } from "../sandbox/refusals.ts";
 import { onAbort } from "../waiting.ts";
 import { type Seat, stateOf, submitFrom } from "./seat.ts";
 import type { Workplace } from "./workplace.ts";
@@ -21,6 +22,8 @@ export interface Session {
   /** All that it was started with. A turn that needs anything else gets a new session. */
   setup: string;
   seat: Seat;
+  /** Where the hosts that its sandbox refuses go on record. Left out: outside any turn. */
+  sendRefusalsTo(emit?: (event: AgentEvent) => void): void;
   close(): Promise<void>;
 }
 
@@ -77,6 +80,13 @@ export function createSessions({ options, clock, masker, runnerId }: SessionsOpt
       (it) => it.harness === harness.descriptor.id && it.fingerprint === fingerprint,
     );
     let session: Session | undefined;
+    const refusals = createRefusals();
+    const sandbox = workplace.hands?.provision({
+      resources: workplace.provisions.resources,
+      secrets: env,
+      exclusionKey: nonce,
+      onRefused: refusals.report,
+    });
     const outsideTurns = createRecorder({
       masker,
       clock,
@@ -88,6 +98,11 @@ export function createSessions({ options, clock, masker, runnerId }: SessionsOpt
       // What an idle agent says is not worth a turn: the next write of one meets the same fault.
       onFailure() {},
     });
+    const sendRefusalsTo = (emit = outsideTurns.emit) => refusals.sendTo(emit);
+    async function release(): Promise<void> {
+      sendRefusalsTo();
+      await Promise.allSettled([outsideTurns.end(), sandbox?.close()]);
+    }
     const agent = await harness
       .open({
         conversationId: id,
@@ -100,16 +115,25 @@ export function createSessions({ options, clock, masker, runnerId }: SessionsOpt
         skills: profile?.skills,
         resumeSessionId: checkpoint?.sessionId,
         untrustedFiles,
+        sandbox,
         signal,
         emitEvent: outsideTurns.emit,
       })
       .catch(async (error) => {
-        await outsideTurns.end();
+        await release();
         throw error;
       });
     const resumed = agent.resumed && checkpoint !== undefined;
-    const close = async () => void (await Promise.allSettled([outsideTurns.end(), agent.close()]));
-    session = { agent, coversSeq: resumed ? checkpoint.coversSeq : 0, resumed, setup, seat, close };
+    const close = async () => void (await Promise.allSettled([release(), agent.close()]));
+    session = {
+      agent,
+      coversSeq: resumed ? checkpoint.coversSeq : 0,
+      resumed,
+      setup,
+      seat,
+      sendRefusalsTo,
+      close,
+    };
     return session;
   }
 
@@ -124,6 +148,7 @@ export function createSessions({ options, clock, masker, runnerId }: SessionsOpt
         model,
         resources,
         untrustedFiles,
+        workplace.provisions.resources,
       ]);
       const warm = remove(seat.log.id);
       // With a gap in the epochs, another runner may have moved the agent's own session on.

@@ -3,6 +3,7 @@ import { ThreadkeepError } from "@threadkeep/contract";
 import type { TurnFence } from "../core/commands.ts";
 import { digestOf } from "../core/hashing.ts";
 import type { Turn } from "../core/state.ts";
+import { type Provisions, planProvisions } from "../sandbox/provisions.ts";
 import { commitsSince, openCheckout } from "../workspace/checkout.ts";
 import { listPaths } from "../workspace/lay-down.ts";
 import { announcePresence } from "../workspace/presence.ts";
@@ -19,6 +20,7 @@ const PASSING = ["unavailable", "rate_limited", "busy"];
 /** A turn's directory, made ready for one attempt. */
 export interface Workplace extends Preparation {
   untrustedFiles: string[];
+  provisions: Provisions;
   /** A native session is resumed only where this is the same. */
   fingerprint: string;
   headCommit?: string;
@@ -52,9 +54,12 @@ export async function enterWorkplace(
   const site = worktree
     ? await enterWorktree(preparation.site, conversation.id, baseCommit)
     : preparation.site;
+  const { isolation } = preparation;
+  // Below the root, a sandboxed agent could make a repository whose config names programs for git to run.
+  const gitFrom = isolation ? site.root : site.cwd;
 
   async function keeping() {
-    const checkout = attachments && (await openCheckout(site.cwd));
+    const checkout = attachments && (await openCheckout(gitFrom));
     return checkout && { attachments, conversation, checkout };
   }
 
@@ -110,26 +115,34 @@ export async function enterWorkplace(
 
   const restored = await restore();
   const untrustedFiles = await findUntrustedFiles(preparation.harness, site, options);
-  const headCommit = commitNotes && (await openCheckout(site.cwd))?.head;
+  const headCommit = commitNotes && (await openCheckout(gitFrom))?.head;
   const commitsFrom =
     (turn.phase === "interrupted" && turn.commitsFrom) ||
     (headCommit && { at: conversation.updatedAt, commit: headCommit });
   const hashProfile = async () =>
     preparation.profile && hashResources(preparation.profile, preparation.site.root);
   const resources = await hashProfile();
+  const provisions = await planProvisions(
+    { ...preparation, site },
+    { options, masker, nonce: conversation.nonce },
+  );
+  const identity = [preparation.harness.fingerprint, hostname(), site.cwd, ...(isolation ? [isolation] : [])];
   const presence = await announcePresence(site.root, conversation.id);
 
   return {
     ...preparation,
     site,
+    env: provisions.env,
+    provisions,
     untrustedFiles,
-    fingerprint: digestOf([preparation.harness.fingerprint, hostname(), site.cwd]).slice(0, 32),
+    fingerprint: digestOf(identity).slice(0, 32),
     headCommit,
     resources,
     checkResources: async () => resourceChanges(seat, turn, await hashProfile()),
     restored,
     notes: [
       ...site.notes,
+      ...provisions.notes,
       ...(restored ? [restored] : []),
       ...untrustedFiles.map((path) => `Not trusted, so switched off: ${path}`),
       // On a server, whoever reads this log may have no right to know of the other.
@@ -143,7 +156,7 @@ export async function enterWorkplace(
     save,
     async leave() {
       await presence.leave();
-      const commits = commitsFrom ? await commitsSince(site.cwd, commitsFrom) : [];
+      const commits = commitsFrom ? await commitsSince(gitFrom, commitsFrom) : [];
       if (commits.length > 0)
         void commitNotes?.add(commits, { conversationId: conversation.id, turnId: turn.id });
     },

@@ -103,6 +103,8 @@ async function dirtyPaths(checkout: Checkout): Promise<string[]> {
     "-z",
     "--untracked-files=all",
     "--no-renames",
+    // Git would look inside each under the submodule's own config, which the agent could have written.
+    "--ignore-submodules=dirty",
   ]);
   return [...new Set(splitNul(status).map((entry) => entry.slice(3)))];
 }

@@ -25,9 +25,9 @@ export interface PathChange {
 const SUBMODULE_MODE = "160000";
 
 export async function openCheckout(dir: string): Promise<Checkout | undefined> {
-  const answer = await askGit(["rev-parse", "--show-toplevel", "--absolute-git-dir", "--verify", "HEAD"], {
-    cwd: dir,
-  });
+  // Ordinary files can make a directory pass for a bare repository, with a config of its own.
+  const question = ["rev-parse", "--show-toplevel", "--absolute-git-dir", "--verify", "HEAD"];
+  const answer = await askGit(["-c", "safe.bareRepository=explicit", ...question], { cwd: dir });
   const [top, gitDir, head] = answer?.split("\n") ?? [];
   if (!top || !gitDir || !head) return undefined;
   return {

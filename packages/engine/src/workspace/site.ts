@@ -110,7 +110,7 @@ function nameOfOrigin(origin: string): string {
   return address.replace(/(\.git)?\/*$/, "") || address;
 }
 
-function contains(root: string, path: string): boolean {
+export function contains(root: string, path: string): boolean {
   const inside = relative(root, path);
   return inside !== ".." && !inside.startsWith(`..${sep}`) && !isAbsolute(inside);
 }

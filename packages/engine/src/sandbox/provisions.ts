@@ -1,0 +1,78 @@
+import {
+  type Harness,
+  type RunnerOptions,
+  type SandboxSettings,
+  ThreadkeepError,
+} from "@threadkeep/contract";
+import type { Hands, Resources } from "@threadkeep/contract/hands";
+import { sandboxHome } from "@threadkeep/internal/fs/sandbox-home";
+import type { Masker } from "../output/masking.ts";
+import type { Preparation } from "../runner/preparation.ts";
+import { planAccess } from "./access.ts";
+import { planView } from "./view.ts";
+
+/** What a session's sandbox is made from. */
+export interface Provisions {
+  /** For the harness, outside. */
+  env: Record<string, string>;
+  resources: Resources;
+  notes: string[];
+}
+
+/** Throws if the turn asks for isolation and cannot have it. */
+export async function chooseHands(
+  harness: Harness,
+  isolation: SandboxSettings | undefined,
+  { hands }: RunnerOptions,
+): Promise<Hands | undefined> {
+  if (!isolation) return harness.usesSandbox === true ? hands?.local?.() : undefined;
+  if (!harness.usesSandbox) {
+    throw new ThreadkeepError(
+      "unsupported",
+      `The harness "${harness.descriptor.id}" cannot run in a sandbox.`,
+      {
+        hint: "Cancel the turn, and use another harness.",
+      },
+    );
+  }
+  const chosen = await hands?.isolated?.();
+  const { ready, hint } = chosen?.isolated
+    ? await chosen.check()
+    : {
+        ready: false,
+        hint: "Install @threadkeep/hands, and give the runner `hands: { isolated: sandboxHands }`.",
+      };
+  if (ready) return chosen;
+  throw new ThreadkeepError("not_ready", "The turn asks for a sandbox, and none can be made here.", { hint });
+}
+
+export async function planProvisions(
+  { harness: { descriptor }, isolation, site, env: given, profile }: Preparation,
+  { options, masker, nonce }: { options: RunnerOptions; masker: Masker; nonce: string },
+): Promise<Provisions> {
+  if (!isolation) {
+    const resources = { workspace: site.cwd, env: without(given, descriptor.credentials) };
+    return { env: given, resources, notes: [] };
+  }
+  const { hidden = [], homes } = options.sandbox ?? {};
+  const { env, withheld, ...access } = planAccess(given, descriptor, isolation, masker);
+  const settings = { ...isolation, hidden: homes ? [...hidden, homes] : hidden };
+  return {
+    env,
+    resources: {
+      workspace: site.cwd,
+      ...(await planView(site, settings, { profile, userHome: given.HOME })),
+      ...access,
+      home: homes && sandboxHome(homes, nonce),
+      env: without(env, access.credentials),
+      limits: isolation.limits,
+    },
+    notes: withheld.map(
+      (name) =>
+        `${name} looks like a secret, so it stays out of the sandbox. To use it, give its hosts under "sandbox.credentials".`,
+    ),
+  };
+}
+
+const without = (env: Record<string, string>, names: object = {}) =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !Object.hasOwn(names, name)));

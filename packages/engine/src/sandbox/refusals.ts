@@ -1,0 +1,33 @@
+import type { AgentEvent } from "@threadkeep/contract";
+
+const MOST_HOSTS = 32;
+const HOST_CHARS = 300;
+
+type Emit = (event: AgentEvent) => void;
+
+export interface Refusals {
+  report(host: string): void;
+  /** Where they go from now on, along with any that had nowhere to go. Each host counts anew. */
+  sendTo(emit: Emit): void;
+}
+
+/** Puts the hosts that a sandbox refused on record, so that no agent can flood the log with them. */
+export function createRefusals(): Refusals {
+  const seen = new Set<string>();
+  const waiting: AgentEvent[] = [];
+  let target: Emit | undefined;
+  return {
+    report(host) {
+      if (seen.has(host) || seen.size >= MOST_HOSTS) return;
+      seen.add(host);
+      const data = { host: host.slice(0, HOST_CHARS), ...(seen.size === MOST_HOSTS && { last: true }) };
+      if (target) target({ type: "agent.host_refused", data });
+      else waiting.push({ type: "agent.host_refused", data });
+    },
+    sendTo(emit) {
+      if (target) seen.clear();
+      target = emit;
+      for (const event of waiting.splice(0)) emit(event);
+    },
+  };
+}
