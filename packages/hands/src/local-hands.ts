@@ -1,0 +1,42 @@
+import type { Hands, Launch, Tool } from "@threadkeep/contract/hands";
+import { type Enclosure, provision } from "./provision.ts";
+import { planSite, type Site } from "./resources.ts";
+import { executorSource, SOURCE_PRELUDE } from "./tools/executor-program.ts";
+
+/**
+ * Hands with no isolation: a tool can do all that the user can, and sees real credentials.
+ * `hidden`, `allowedHosts` and read-only directories have no effect.
+ */
+export function localHands({ tools = [] }: { tools?: Tool[] } = {}): Hands {
+  return {
+    isolated: false,
+    check: async () => ({ ready: true }),
+    provision(options) {
+      const site = planSite(options);
+      return provision(options, { isolated: false, tools, site, open: async () => inTheOpen(site) });
+    },
+  };
+}
+
+function inTheOpen({ resources, workspace, home, credentials }: Site): Enclosure {
+  const withResources = (launch: Launch): Launch => ({
+    ...launch,
+    env: {
+      ...launch.env,
+      ...resources.env,
+      ...(resources.home && { HOME: home }),
+      ...Object.fromEntries(credentials.map(({ name, value }) => [name, value])),
+    },
+  });
+  const source = `${SOURCE_PRELUDE} ${executorSource()}({ env: process.env, isolated: false })`;
+  return {
+    executor: async () =>
+      withResources({
+        command: [process.execPath, "-e", source],
+        cwd: workspace,
+        env: { PATH: process.env.PATH ?? "/usr/bin:/bin", HOME: home },
+      }),
+    enclose: async (launch) => withResources(launch),
+    close: async () => {},
+  };
+}

@@ -1,0 +1,164 @@
+import { existsSync, lstatSync, mkdirSync, statSync, writeFileSync } from "node:fs";
+import { homedir, tmpdir, userInfo } from "node:os";
+import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { ThreadkeepError } from "@threadkeep/contract";
+import type { Launch } from "@threadkeep/contract/hands";
+import { findProgram } from "@threadkeep/internal/process/find-program";
+import { ancestorsOf, isWithin, realPathOf } from "../paths.ts";
+import type { Site } from "../resources.ts";
+import { gitViewOf, isRepository, reserveDotGit } from "./git-view.ts";
+import { holdsLogins, installationOf, toolchainOf } from "./installations.ts";
+import { type Mount, mountAt, pinsFor, showsHost } from "./mounts.ts";
+import { systemMounts } from "./system.ts";
+
+/** The directories that the resources give, by their real paths. It refuses any that gives too much. */
+export function grantsOf({ resources, workspace, home, scratch }: Site): Mount[] {
+  const given = [
+    { path: workspace, writable: true },
+    { path: home, writable: true },
+    ...(resources.directories ?? []),
+  ];
+  const hidden = (resources.hidden ?? []).map((path) => realPathOf(resolve(path)));
+  return given.map(({ path: name, writable }) => {
+    const path = realPathOf(resolve(name));
+    const refuse = (reason: string) =>
+      new ThreadkeepError("invalid", `A sandbox cannot be given ${name}: ${reason}.`, {
+        hint: "Use a project's own directory.",
+      });
+    if (userHomes().some((it) => isWithin(it, path))) throw refuse("it holds your home directory");
+    if (isWithin(scratch, path)) throw refuse("it holds the temporary files of other sandboxes");
+    if (hidden.includes(path)) throw refuse("it is also to be hidden");
+    return { kind: writable ? "write" : "read", path };
+  });
+}
+
+function userHomes(): string[] {
+  const homes = [homedir()];
+  try {
+    homes.push(userInfo().homedir);
+  } catch {
+    // A container's user may have no entry in /etc/passwd.
+  }
+  return homes.filter(isAbsolute).map((home) => realPathOf(resolve(home)));
+}
+
+interface LayoutOptions {
+  site: Site;
+  grants: Mount[];
+  launch: Launch;
+  searchPath: string;
+  onClose(cleanUp: () => void): void;
+}
+
+/** The whole file system of one sandbox. It makes the mount points that the host lacks. */
+export async function layOut({ site, grants, launch, searchPath, onClose }: LayoutOptions): Promise<Mount[]> {
+  const { resources, scratch } = site;
+  const named = (resources.hidden ?? []).map((path) => resolve(path));
+  const hidden = named.map(realPathOf);
+  const mounts = [...systemMounts(), ...grants];
+  const installed = installedFor(launch, grants).filter((path) => !hidden.includes(realPathOf(path)));
+  for (const path of installed.map(realPathOf).sort()) {
+    if (!showsHost(mountAt(path, mounts))) mounts.push({ kind: "read", path });
+  }
+  const given = [
+    site.workspace,
+    site.home,
+    ...(resources.directories ?? []).map(({ path }) => resolve(path)),
+  ];
+  for (const path of [...given, ...installed].sort()) {
+    const source = realPathOf(path);
+    const free = (mountAt(path, mounts)?.kind ?? "memory") === "memory";
+    if (source !== path && free && !mounts.some((it) => isWithin(it.path, path))) {
+      mounts.push({ kind: "link", path, source });
+    }
+  }
+
+  const frozen: string[] = [];
+  const views: Mount[] = [];
+  const masked = new Set(hidden);
+  // What is removed on close is never used by git outside, so its repository is the sandbox's own.
+  const trees = new Set(grants.map(({ path }) => path));
+  for (const path of [realPathOf(site.home), join(scratch, "workspace")]) trees.delete(path);
+  for (const tree of trees) {
+    if (isRepository(tree)) {
+      const view = await gitViewOf(tree, { hidden, scratch, searchPath });
+      views.push(...view.mounts);
+      frozen.push(...view.frozen);
+      masked.delete(join(tree, ".git"));
+    } else if (tree === realPathOf(site.workspace) && mountAt(tree, mounts)?.kind === "write") {
+      onClose(reserveDotGit(tree));
+      masked.add(join(tree, ".git"));
+    }
+  }
+  for (const path of [...given, ...named, ...frozen, ...masked]) refuseReplaceableLink(path, mounts);
+  mounts.push(...views);
+
+  const empty = join(scratch, "empty");
+  writeFileSync(empty, "");
+  for (const path of [...masked].sort()) {
+    const above = mountAt(path, mounts);
+    if (!showsHost(above) || !holdPlace(path, above)) continue;
+    mounts.push(
+      statSync(path).isDirectory() ? { kind: "mask", path } : { kind: "swap", path, source: empty },
+    );
+  }
+  for (const path of frozen.map(realPathOf).sort()) {
+    const above = mountAt(path, mounts);
+    if (above?.kind === "write" && above.path !== path && holdPlace(path, above))
+      mounts.push({ kind: "read", path });
+  }
+  return [...pinsFor(mounts), ...mounts];
+}
+
+/** Whether something is there to mount over. What the inside could create is made first, as an empty directory. */
+function holdPlace(path: string, above?: Mount): boolean {
+  if (!existsSync(path) && above?.kind === "write") mkdirSync(path, { recursive: true, mode: 0o700 });
+  return existsSync(path);
+}
+
+/** Nothing can be mounted over a link, so the inside could point it elsewhere. */
+function refuseReplaceableLink(path: string, mounts: Mount[]): void {
+  const link = [path, ...ancestorsOf(path)].find(
+    (it) =>
+      mountAt(realPathOf(dirname(it)), mounts)?.kind === "write" &&
+      lstatSync(it, { throwIfNoEntry: false })?.isSymbolicLink(),
+  );
+  if (!link) return;
+  throw new ThreadkeepError(
+    "invalid",
+    `The sandbox cannot protect ${path}, since ${link} is a symbolic link.`,
+    {
+      hint: "Put the real file or directory in its place.",
+    },
+  );
+}
+
+/** Node, the toolchains on PATH, and the program. Nothing in a grant is followed, since the inside may have put it there. */
+function installedFor({ command: [program = "", ...args], cwd, env }: Launch, grants: Mount[]): string[] {
+  const homes = userHomes();
+  const isGranted = (path: string) =>
+    [path, ...ancestorsOf(path)].some((it) => mountAt(realPathOf(it), grants) !== undefined);
+  const usable = (path: string) => existsSync(path) && !isGranted(path);
+  const directories = (env.PATH ?? "")
+    .split(delimiter)
+    .filter(isAbsolute)
+    .map((entry) => resolve(entry))
+    .filter(usable);
+  const file = findProgram(program.includes("/") ? resolve(cwd, program) : program, env.PATH);
+  const isNode = file === process.execPath || basename(program) === "node";
+  const script = isNode ? args.find((arg) => !arg.startsWith("-")) : undefined;
+  const files = [process.execPath, file, script?.startsWith("/") ? resolve(script) : undefined]
+    .filter((path) => path !== undefined)
+    .filter(usable);
+  return [
+    ...directories.flatMap((directory) => [directory, ...toolchainOf(realPathOf(directory), homes)]),
+    ...files.flatMap((path) => [path, ...installationOf(realPathOf(path), homes)]),
+  ].filter((path) => {
+    if (!usable(path)) return false;
+    const real = realPathOf(path);
+    const isShared =
+      /^\/(etc|run|var|tmp|mnt|opt|home|var\/tmp|run\/user(\/\d+)?|(proc|sys|dev)(\/.*)?)?$/.test(real);
+    const isPrivate = holdsLogins(real, homes) && basename(real) !== ".rustup";
+    return !isShared && !isPrivate && !isWithin(realPathOf(tmpdir()), real);
+  });
+}

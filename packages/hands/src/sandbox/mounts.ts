@@ -1,0 +1,55 @@
+import { ancestorsOf, isWithin } from "../paths.ts";
+
+/**
+ * What lies at a path inside. `read` and `write` show the same path of the host, and `swap` another,
+ * read-only. A `mask` is an empty read-only directory, and `memory` a writable one.
+ */
+export type Mount =
+  | { kind: "read" | "write" | "mask" | "memory"; path: string }
+  | { kind: "swap" | "link"; path: string; source: string };
+
+/** The mount that decides what is seen at a path: the deepest, and of those the last. */
+export function mountAt(path: string, mounts: Mount[]): Mount | undefined {
+  return inOrder(mounts.filter((it) => isWithin(path, it.path))).at(-1);
+}
+
+export function showsHost(mount?: Mount): boolean {
+  return mount?.kind === "read" || mount?.kind === "write";
+}
+
+/**
+ * A mount point cannot be renamed, but its parent can, which would free the path for something else.
+ * So each writable directory above a mount becomes a mount point too.
+ */
+export function pinsFor(mounts: Mount[]): Mount[] {
+  return [...new Set(mounts.flatMap(({ path }) => ancestorsOf(path)))].flatMap((path) => {
+    const above = mountAt(path, mounts);
+    return above?.kind === "write" && above.path !== path ? [{ kind: "write", path }] : [];
+  });
+}
+
+export function mountArguments(mounts: Mount[]): string[] {
+  const ordered = inOrder([...new Map(mounts.map((it) => [it.path, it])).values()]);
+  // These turn read-only last, since bubblewrap may have to make mount points in them.
+  const sealed = ordered.filter(({ kind }) => kind === "mask" || kind === "swap").map(({ path }) => path);
+  return [...ordered.flatMap(argumentsOf), ...[...sealed, "/"].flatMap((path) => ["--remount-ro", path])];
+}
+
+function argumentsOf(mount: Mount): string[] {
+  switch (mount.kind) {
+    case "read":
+      return ["--ro-bind", mount.path, mount.path];
+    case "write":
+      return ["--bind", mount.path, mount.path];
+    case "swap":
+      return ["--bind", mount.source, mount.path];
+    case "link":
+      return ["--symlink", mount.source, mount.path];
+    default:
+      return ["--tmpfs", mount.path];
+  }
+}
+
+function inOrder(mounts: Mount[]): Mount[] {
+  return mounts.toSorted((a, b) => a.path.length - b.path.length);
+}

@@ -1,0 +1,145 @@
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { rootCertificates } from "node:tls";
+import { isThreadkeepError } from "@threadkeep/contract";
+import type { Hands, Launch, ProvisionOptions, Tool } from "@threadkeep/contract/hands";
+import { type Enclosure, provision } from "../provision.ts";
+import { planSite, type Site } from "../resources.ts";
+import { isolationArguments, trustedPath, userInside, workingBubblewrap } from "./bubblewrap.ts";
+import { type Entry, entrySource, INSIDE } from "./entry-program.ts";
+import { environmentInside, portsFor } from "./environment.ts";
+import { grantsOf, layOut } from "./layout.ts";
+import { type Mount, mountArguments } from "./mounts.ts";
+
+const SYSTEM_BUNDLES = [
+  "/etc/ssl/certs/ca-certificates.crt",
+  "/etc/pki/tls/certs/ca-bundle.crt",
+  "/etc/ssl/cert.pem",
+];
+
+/**
+ * Hands that isolate with bubblewrap, on Linux. The inside sees its resources and the system's programs,
+ * reaches only allowed hosts, and holds a placeholder for each credential. It never falls back.
+ */
+export function sandboxHands({ tools = [] }: { tools?: Tool[] } = {}): Hands {
+  return {
+    isolated: true,
+    async check() {
+      try {
+        await workingBubblewrap(trustedPath([]));
+        return { ready: true };
+      } catch (error) {
+        if (!isThreadkeepError(error)) throw error;
+        return { ready: false, hint: `${error.message} ${error.hint}` };
+      }
+    },
+    provision(options) {
+      const site = planSite(options);
+      const grants = grantsOf(site);
+      return provision(options, { isolated: true, tools, site, open: () => open(site, grants, options) });
+    },
+  };
+}
+
+async function open(site: Site, grants: Mount[], { onRefused }: ProvisionOptions): Promise<Enclosure> {
+  const { resources, credentials, scratch, home, workspace } = site;
+  const searchPath = trustedPath(grants.filter(({ kind }) => kind === "write").map(({ path }) => path));
+  const bubblewrap = await workingBubblewrap(searchPath);
+  const allowedHosts = [...(resources.allowedHosts ?? []), ...credentials.flatMap(({ hosts }) => hosts)];
+  const ports = portsFor(allowedHosts);
+  const socketPath = join(scratch, "proxy.sock");
+  const { startProxy } = await import("../proxy/proxy.ts");
+  const proxy = await startProxy({
+    socketPath,
+    allowedHosts,
+    credentials,
+    env: process.env,
+    onRefused: (host) => onRefused?.(host),
+  });
+  const { placeholders } = proxy;
+  const cleanUps: (() => void)[] = [];
+
+  /** A credential may also stand in another variable, or in an argument. */
+  const conceal = (text: string) =>
+    credentials.reduce((it, { name, value }) => it.replaceAll(value, () => placeholders[name] ?? ""), text);
+
+  async function launchOf(launch: Launch, command?: string[]): Promise<Launch> {
+    const rustup = join(homedir(), ".rustup");
+    const given = {
+      PATH: process.env.PATH ?? "/usr/bin:/bin",
+      ...(existsSync(rustup) && { RUSTUP_HOME: rustup }),
+      ...launch.env,
+      ...resources.env,
+    };
+    const env = environmentInside({
+      given: Object.fromEntries(Object.entries(given).map(([name, value]) => [name, conceal(value)])),
+      home,
+      proxyPort: ports[0],
+      names: Object.keys(resources.credentials ?? {}),
+      placeholders,
+    });
+    const entry: Entry = { env, ports, command: command?.map(conceal) };
+    const { uid, gid } = userInside();
+    const mounts = [
+      ...(await layOut({
+        site,
+        grants,
+        launch: { ...launch, env },
+        searchPath,
+        onClose: (it) => cleanUps.push(it),
+      })),
+      { kind: "swap", path: `${INSIDE}/proxy.sock`, source: socketPath } as const,
+      ...madeFiles(scratch, {
+        [`${INSIDE}/entry.json`]: JSON.stringify(entry),
+        [`${INSIDE}/entry.cjs`]: entrySource(),
+        [`${INSIDE}/ca.pem`]: certificateBundle(proxy.certificate),
+        "/etc/passwd": `sandbox:x:${uid}:${gid}::${home}:/bin/sh\n`,
+        "/etc/group": `sandbox:x:${gid}:\n`,
+        "/etc/hosts": "127.0.0.1 localhost sandbox\n::1 localhost\n",
+        "/etc/nsswitch.conf": "passwd: files\ngroup: files\nhosts: files\n",
+      }),
+    ];
+    const { LD_LIBRARY_PATH } = process.env;
+    return {
+      command: [
+        bubblewrap,
+        ...isolationArguments(),
+        ...mountArguments(mounts),
+        "--clearenv",
+        ...(LD_LIBRARY_PATH ? ["--setenv", "LD_LIBRARY_PATH", LD_LIBRARY_PATH] : []),
+        ...["--chdir", launch.cwd, process.execPath, `${INSIDE}/entry.cjs`],
+      ],
+      cwd: launch.cwd,
+      // Bubblewrap starts outside with this, so it must not be made to load code from the workspace.
+      env: Object.fromEntries(Object.entries(env).filter(([name]) => !/^(LD_|GCONV_PATH$)/.test(name))),
+    };
+  }
+
+  return {
+    executor: () => launchOf({ command: [process.execPath], cwd: workspace, env: {} }),
+    enclose: (launch) => launchOf(launch, launch.command),
+    async close() {
+      await proxy.close();
+      for (const cleanUp of cleanUps) cleanUp();
+    },
+  };
+}
+
+function madeFiles(scratch: string, files: Record<string, string>): Mount[] {
+  const directory = mkdtempSync(join(scratch, "files-"));
+  return Object.entries(files).map(([path, text], index) => {
+    const source = join(directory, `${index}`);
+    writeFileSync(source, text);
+    return { kind: "swap", path, source };
+  });
+}
+
+/** What the outside trusts, and the proxy. Only certificates are taken, since such a file may hold a key too. */
+function certificateBundle(proxyCertificate = ""): string {
+  const { SSL_CERT_FILE, NODE_EXTRA_CA_CERTS } = process.env;
+  const files = [SYSTEM_BUNDLES.find(existsSync), SSL_CERT_FILE, NODE_EXTRA_CA_CERTS];
+  const texts = files.map((path) => (path && existsSync(path) ? readFileSync(path, "utf8") : ""));
+  const all = [...texts, ...(files[0] ? [] : rootCertificates), proxyCertificate].join("\n");
+  return `${[...new Set(all.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g))].join("\n")}\n`;
+}

@@ -1,0 +1,89 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { Call } from "./definitions.ts";
+import type { Executor, Reply } from "./executor.ts";
+
+const FLUSH_WAIT_MS = 1000;
+
+export interface CallQueue {
+  call(call: Call, signal?: AbortSignal): Promise<string>;
+  close(): Promise<void>;
+}
+
+/**
+ * Runs calls one at a time, on an executor that is made when one is needed. A cancel or a time limit
+ * ends the executor itself, so that it takes no help from the inside.
+ */
+export function createCallQueue(options: {
+  start(): Promise<Executor>;
+  timeMs: number;
+  outputBytes: number;
+}): CallQueue {
+  const { start, timeMs, outputBytes } = options;
+  let executor: Executor | undefined;
+  let last: Promise<unknown> = Promise.resolve();
+  let closed = false;
+
+  async function perform(call: Call, signal?: AbortSignal): Promise<string> {
+    const stop = () => executor?.stop();
+    signal?.addEventListener("abort", stop);
+    try {
+      if (!closed && !executor?.alive) {
+        await stop();
+        executor = await start();
+        if (closed || signal?.aborted) stop();
+        await executor.ready;
+      }
+      if (executor && !closed) return await askInTime(executor, call);
+    } catch (error) {
+      if (!closed) throw error;
+    } finally {
+      signal?.removeEventListener("abort", stop);
+      if (signal?.aborted) await stop();
+    }
+    return "Error: the sandbox is closed.";
+  }
+
+  async function askInTime(current: Executor, call: Call): Promise<string> {
+    const limitMs = Math.min(timeMs, (call.name === "run" && call.input.timeoutMs) || timeMs);
+    let late = false;
+    const timer = setTimeout(async () => {
+      late = true;
+      await Promise.race([current.ask({ name: "flush" }), delay(FLUSH_WAIT_MS, undefined, { ref: false })]);
+      current.stop();
+    }, limitMs);
+    const reply = await current.ask({ ...call, outputBytes });
+    clearTimeout(timer);
+    if (late) {
+      await current.stop();
+      return textOf({ output: reply?.output ?? "", error: `stopped at the time limit of ${limitMs} ms.` });
+    }
+    const error =
+      "the sandbox died during this call, which may be partly done. The next call gets a new one.";
+    return textOf(reply ?? { output: "", error });
+  }
+
+  return {
+    call: (call, signal) =>
+      new Promise((resolve, reject) => {
+        signal?.throwIfAborted();
+        const leaveQueue = () => reject(signal?.reason);
+        signal?.addEventListener("abort", leaveQueue);
+        last = last
+          .then(() => {
+            signal?.removeEventListener("abort", leaveQueue);
+            return signal?.aborted ? "" : perform(call, signal);
+          })
+          .finally(() => signal?.throwIfAborted())
+          .then(resolve, reject);
+      }),
+    async close() {
+      closed = true;
+      await executor?.stop();
+      await last;
+    },
+  };
+}
+
+function textOf({ output, error }: Reply): string {
+  return error === undefined ? output : `Error: ${error}${output && `\n${output}`}`;
+}
