@@ -325,9 +325,15 @@ importers:
       '@threadkeep/engine':
         specifier: workspace:*
         version: link:../../packages/engine
+      '@threadkeep/hands':
+        specifier: workspace:*
+        version: link:../../packages/hands
       '@threadkeep/harness-acp':
         specifier: workspace:*
         version: link:../../packages/harness-acp
+      '@threadkeep/harness-model':
+        specifier: workspace:*
+        version: link:../../packages/harness-model
       '@threadkeep/harness-registry':
         specifier: workspace:*
         version: link:../../packages/harness-registry
@@ -394,9 +400,15 @@ importers:
       '@threadkeep/engine':
         specifier: workspace:^
         version: link:../engine
+      '@threadkeep/hands':
+        specifier: workspace:^
+        version: link:../hands
       '@threadkeep/harness-acp':
         specifier: workspace:^
         version: link:../harness-acp
+      '@threadkeep/harness-model':
+        specifier: workspace:^
+        version: link:../harness-model
       '@threadkeep/harness-registry':
         specifier: workspace:^
         version: link:../harness-registry
@@ -521,6 +533,16 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@threadkeep/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@threadkeep/hands':
+        specifier: workspace:*
+        version: link:../hands
+      '@threadkeep/testkit':
+        specifier: workspace:*
+        version: link:../testkit
 
   packages/harness-registry:
     dependencies:

@@ -2,6 +2,8 @@ import { LLMock } from "@copilotkit/aimock";
 import { startModelFront } from "./model-front.ts";
 
 export interface ToolUse {
+  /** Default: a random one. */
+  id?: string;
   name: string;
   input: Record<string, unknown>;
 }
@@ -46,11 +48,11 @@ export async function startStandInModel(answer: (request: ModelRequest) => Model
       if (typeof reply === "string") return { content: reply, usage };
       if ("status" in reply)
         return { error: { message: "The stand-in model refuses" }, status: reply.status };
-      return { toolCalls: [{ name: reply.name, arguments: JSON.stringify(reply.input) }], usage };
+      return { toolCalls: [{ id: reply.id, name: reply.name, arguments: JSON.stringify(reply.input) }], usage };
     },
   });
-  const { url, bodies, close } = await startModelFront(await server.start());
-  return { url, requests, bodies, close: () => close().then(() => server.stop()) };
+  const { url, bodies, logins, close } = await startModelFront(await server.start());
+  return { url, requests, bodies, logins, close: () => close().then(() => server.stop()) };
 }
 
 const tokensIn = (value: unknown) => Math.ceil(JSON.stringify(value).length / 4);

@@ -19,8 +19,10 @@ const code = await runCli({
     installed: () => import("@threadkeep/harness-registry/installed"),
     installation: () => import("@threadkeep/harness-registry/install"),
     testkit: () => import("@threadkeep/testkit"),
+    hands: () => import("@threadkeep/hands"),
     acp: () => import("@threadkeep/harness-acp"),
     shell: () => import("@threadkeep/harness-shell"),
+    model: () => import("@threadkeep/harness-model"),
   },
 });
 process.exit(code);

@@ -37,10 +37,11 @@ async function loadInstalled(context: Context, { harnesses: configured }: Config
   };
   return installedHarnesses(harnessPlaces(context), configure).flatMap((harness) => {
     const { descriptor } = harness;
-    const { command, env = [] } = configured[descriptor.id] ?? {};
+    const { command, env = [], credentials: added } = configured[descriptor.id] ?? {};
+    const credentials = { ...descriptor.credentials, ...added };
     return command
       ? []
-      : { ...harness, descriptor: { ...descriptor, env: [...(descriptor.env ?? []), ...env] } };
+      : { ...harness, descriptor: { ...descriptor, credentials, env: [...(descriptor.env ?? []), ...env] } };
   });
 }
 
@@ -51,8 +52,9 @@ function commandFrom(cwd: string, command: string): string[] {
   );
 }
 
-async function build({ parts }: Context, entry: HarnessEntry): Promise<Harness> {
+async function build({ parts, env }: Context, entry: HarnessEntry): Promise<Harness> {
   try {
+    if (entry.kind === "model") return (await parts.model()).modelHarness({ env });
     return entry.kind === "shell"
       ? (await parts.shell()).shellHarness()
       : (await parts.acp()).acpHarness(entry.agent);

@@ -15,8 +15,10 @@ export const installedParts: Parts = {
   installed: () => load("@threadkeep/harness-registry/installed"),
   installation: () => load("@threadkeep/harness-registry/install"),
   testkit: () => load("@threadkeep/testkit"),
+  hands: () => load("@threadkeep/hands"),
   acp: () => load("@threadkeep/harness-acp"),
   shell: () => load("@threadkeep/harness-shell"),
+  model: () => load("@threadkeep/harness-model"),
 };
 
 async function load(entry: string) {

@@ -2,6 +2,7 @@ import type {
   AcpAgent,
   ClientSetups,
   Engine,
+  Environment,
   Harness,
   HarnessInstallation,
   HarnessRegistry,
@@ -11,6 +12,7 @@ import type {
   McpBridge,
   Store,
 } from "@threadkeep/contract";
+import type { HandsProviders } from "@threadkeep/contract/hands";
 import type { CheckSettings } from "./commands/harness-check.ts";
 
 /**
@@ -32,6 +34,8 @@ export interface Parts {
   installed(): Promise<InstalledHarnesses>;
   installation(): Promise<HarnessInstallation>;
   testkit(): Promise<{ harnessSuite(settings: CheckSettings): { name: string; run(): Promise<void> }[] }>;
+  hands(): Promise<HandsProviders>;
   acp(): Promise<{ acpHarness(agent: AcpAgent): Harness }>;
   shell(): Promise<{ shellHarness(): Harness }>;
+  model(): Promise<{ modelHarness(options: { env: Environment }): Harness }>;
 }

@@ -63,10 +63,11 @@ export const harnessesConfigSchema = z.record(idSchema, acpAgentSchema.omit({ id
  */
 export type HarnessesConfig = z.infer<typeof harnessesConfigSchema>;
 
-/** A harness that could be run: give `agent` to `acpHarness`, or call `shellHarness`. */
+/** A harness that could be run: give `agent` to `acpHarness`, or call `shellHarness` or `modelHarness`. */
 export type HarnessEntry = { id: string; source: "built-in" | "config" | "flag" } & (
   | { kind: "acp"; agent: AcpAgent }
   | { kind: "shell" }
+  | { kind: "model" }
 );
 
 export interface RegistryOptions {

@@ -24,6 +24,7 @@ export function resolveHarnesses({ harnesses = {}, agent }: RegistryOptions = {}
 
   for (const builtIn of builtInAgents) add("built-in", installable(builtIn));
   entries.set("shell", { id: "shell", source: "built-in", kind: "shell" });
+  entries.set("model", { id: "model", source: "built-in", kind: "model" });
   for (const [id, settings] of Object.entries(harnesses)) add("config", configure(parseId(id), settings));
   if (agent) add("flag", configure("custom", { command: agent }));
   return [...entries.values()];
@@ -35,8 +36,8 @@ const installable = (builtIn: AcpAgent): AcpAgent => ({
 });
 
 function configure(id: string, settings: Settings): AcpAgent {
-  if (id === "shell") {
-    throw new ThreadkeepError("invalid", 'The harness "shell" has no settings.', {
+  if (id === "shell" || id === "model") {
+    throw new ThreadkeepError("invalid", `The harness "${id}" has no settings.`, {
       hint: "Give your harness another id.",
     });
   }
@@ -52,6 +53,7 @@ function configure(id: string, settings: Settings): AcpAgent {
   const merged = { ...(base && !given.command ? installable(base) : base), ...given, id };
   if (base?.env && given.env) merged.env = [...base.env, ...given.env];
   if (base?.setEnv && given.setEnv) merged.setEnv = { ...base.setEnv, ...given.setEnv };
+  if (base?.credentials && given.credentials) merged.credentials = { ...base.credentials, ...given.credentials };
   return parse(acpAgentSchema, merged, subject);
 }
 

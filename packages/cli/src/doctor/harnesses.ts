@@ -11,7 +11,7 @@ import { withoutWebhookSecrets } from "../turn/runner-options.ts";
 import { type Check, type Finding, fail, failureOf, note, ok } from "./check.ts";
 
 const START_LIMIT_MS = 30_000;
-const NO_CONFIG: Config = { harnesses: {}, rules: [], profiles: {}, env: [], roots: {}, webhooks: {} };
+const NO_CONFIG: Config = { harnesses: {}, rules: [], profiles: {}, env: [], sandbox: {}, roots: {}, webhooks: {} };
 
 export const checkHarnesses: Check = async (context) => {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "threadkeep-doctor-")));
@@ -21,7 +21,7 @@ export const checkHarnesses: Check = async (context) => {
     .catch(() => loadConfig({ ...context, cwd: scratch, flags: {} }))
     .catch(() => NO_CONFIG);
   const harnesses = await loadHarnesses(context, config).catch(() => loadHarnesses(context, NO_CONFIG));
-  const agents = harnesses.filter(({ descriptor }) => descriptor.id !== "shell");
+  const agents = harnesses.filter(({ descriptor }) => !["shell", "model"].includes(descriptor.id));
   return Promise.all(
     agents.map(async (harness) => {
       const finding = await examine(context, { harness, config, scratch }).catch((error) =>

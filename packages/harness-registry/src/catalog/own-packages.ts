@@ -24,7 +24,8 @@ export function builtInOf(source: Pin["source"]): AcpAgent | undefined {
 
 /** Why a pin may not have its id, if it may not. */
 export function shadowing({ id, source }: Pin): string | undefined {
-  const reserved = id === "shell" || id === "custom" || builtInAgents.some((agent) => agent.id === id);
+  const reserved =
+    ["shell", "model", "custom"].includes(id) || builtInAgents.some((agent) => agent.id === id);
   return reserved && builtInOf(source)?.id !== id
     ? `it would shadow the built-in harness "${id}", and is not its own package`
     : undefined;

@@ -1,0 +1,111 @@
+import type { Part } from "@threadkeep/contract";
+import type { ModelMessage, ToolResultPart, UserContent } from "ai";
+import type { CallRecord, TurnRecord } from "./history.ts";
+import { callsOf, type Step } from "./marks.ts";
+
+// Estimates on the safe side. A model that still finds a request too long says so.
+const CHARS_PER_TOKEN = 3;
+const IMAGE_TOKENS = 1600;
+const MESSAGE_TOKENS = 10;
+
+const NO_RESULT =
+  "Error: the outcome of this call is unknown. It was interrupted, and may have done none, some or all of its work. Check before you repeat it.";
+
+/** Messages that are kept or left out together, such as a step with the results of its calls. */
+export interface Block {
+  /** The same in a fork, which a seq is not. */
+  key: string;
+  /** Of the earliest event that it is made from. */
+  seq: number;
+  tokens: number;
+  messages(): ModelMessage[];
+}
+
+export interface Reader {
+  harness: string;
+  model: string;
+  /** In tokens. */
+  budget: number;
+}
+
+/** A turn's blocks, oldest first. If its message lies before the stretch that was read, only its steps. */
+export function blocksOf(turn: TurnRecord, reader: Reader): Block[] {
+  const { id, message, end } = turn;
+  const blocks = turn.steps.map(({ seq, step }) => stepBlock(turn, seq, step, reader));
+  if (message && message.data.harness !== reader.harness && blocks.length === 0)
+    blocks.push(noteBlock(`${id}/other`, message.seq, reportOf(turn, message.data.harness, reader)));
+  if (end && end.type !== "turn.completed") {
+    const how = end.type === "turn.failed" ? `failed: ${end.data.error.message}` : "was cancelled.";
+    blocks.push(noteBlock(`${id}/end`, blocks.at(-1)?.seq ?? message?.seq ?? end.seq, `That turn ${how}`));
+  }
+  return message ? [messageBlock(id, message.seq, message.data.parts), ...blocks] : blocks;
+}
+
+export function messageBlock(key: string, seq: number, parts: Part[]): Block {
+  const sizes = parts.map((part) => (part.type === "image" ? IMAGE_TOKENS : tokensIn(textOf(part))));
+  const content = (): UserContent =>
+    parts.map((part) =>
+      part.type === "image"
+        ? { type: "image", mediaType: part.mimeType, image: Buffer.from(part.data, "base64") }
+        : { type: "text", text: textOf(part).toWellFormed() },
+    );
+  return { key, seq, tokens: sum(sizes), messages: () => [{ role: "user", content: content() }] };
+}
+
+export const noteBlock = (key: string, seq: number, note: string): Block =>
+  messageBlock(key, seq, [{ type: "text", text: `[${note}]` }]);
+
+function stepBlock(turn: TurnRecord, seq: number, step: Step, { model, budget }: Reader): Block {
+  const content = step.model === model ? step.content.filter(isIntact) : portable(step);
+  const calls = callsOf({ ...step, content });
+  const results = calls.map(
+    ({ id, toolCallId, toolName }): ToolResultPart & { output: { value: string } } => {
+      const call = turn.calls.get(id);
+      const value = clip(resultOf(call), budget / 4 / calls.length);
+      const type = call?.outcome === "completed" ? "text" : "error-text";
+      return { type: "tool-result", toolCallId, toolName, output: { type, value } };
+    },
+  );
+  const said = content.map((part) => (part.type === "tool-call" ? JSON.stringify(part.input) : part.text));
+  const messages: ModelMessage[] = [];
+  if (content.some(({ type }) => type !== "reasoning")) messages.push({ role: "assistant", content });
+  if (results.length > 0) messages.push({ role: "tool", content: results });
+  const tokens = sum([...said, ...results.map(({ output }) => output.value)].map(tokensIn));
+  return { key: `${turn.id}/${step.index}`, seq, tokens, messages: () => messages };
+}
+
+/** Reasoning in which a secret was masked no longer fits its signature. */
+const isIntact = (part: Step["content"][number]) =>
+  part.type !== "reasoning" || !JSON.stringify(part).includes("[secret:");
+
+/** A step as another model can take it: without reasoning, signatures and the provider's ids. */
+function portable({ content }: Step): Step["content"] {
+  return content
+    .filter(({ type }) => type !== "reasoning")
+    .map(({ providerOptions: _, ...part }) =>
+      part.type === "tool-call" ? { ...part, toolCallId: part.id } : part,
+    );
+}
+
+/** Another harness had other tools, so what it did is told, not replayed. */
+function reportOf({ calls, text }: TurnRecord, harness: string, { budget }: Reader): string {
+  const done = [...calls.values()].map(
+    (call) => `Tool call (${call.outcome ?? "unfinished"}): ${call.title}\n${clip(call.output, budget / 50)}`,
+  );
+  const lines = [`The agent "${harness}" took that message.`, ...done, text && `It said: ${text}`];
+  return clip(lines.filter(Boolean).join("\n"), budget / 4);
+}
+
+const resultOf = (call?: CallRecord) => (call?.outcome ? call.output || "(no output)" : NO_RESULT);
+
+function clip(text: string, tokens: number): string {
+  const half = Math.ceil((tokens * CHARS_PER_TOKEN) / 2);
+  if (text.length <= 2 * half) return text.toWellFormed();
+  const gap = `\n[${text.length - 2 * half} characters left out]\n`;
+  return (text.slice(0, half) + gap + text.slice(-half)).toWellFormed();
+}
+
+const textOf = (part: Exclude<Part, { type: "image" }>) =>
+  part.type === "text" ? part.text : `[${part.name}](${part.uri})`;
+const tokensIn = (text = "") => MESSAGE_TOKENS + Math.ceil(text.length / CHARS_PER_TOKEN);
+export const sum = (numbers: number[]) => numbers.reduce((total, each) => total + each, 0);

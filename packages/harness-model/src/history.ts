@@ -1,0 +1,61 @@
+import { type EventOf, isTurnEnd, type TurnEnd } from "@threadkeep/contract";
+import type { TailEvent } from "./log-tail.ts";
+import type { Frame, Step } from "./marks.ts";
+
+export interface CallRecord {
+  title?: string;
+  /** It was allowed, so it may have done any part of its work. */
+  begun: boolean;
+  outcome?: "completed" | "failed";
+  output: string;
+}
+
+/** What a stretch of the log says of one turn. */
+export interface TurnRecord {
+  id: string;
+  /** Absent if it lies before the stretch. */
+  message?: EventOf<"message.admitted">;
+  steps: { seq: number; step: Step }[];
+  frame?: Frame;
+  calls: Map<string, CallRecord>;
+  /** As it was streamed. For our own turns the steps count instead, since this may stop halfway. */
+  text: string;
+  end?: TurnEnd;
+}
+
+/** The turns that ran, in order. A message that is queued, or was cancelled in the queue, is not one. */
+export function turnsIn(events: readonly TailEvent[]): TurnRecord[] {
+  const messages = new Map<string, TurnRecord["message"]>();
+  const turns = new Map<string, TurnRecord>();
+  for (const event of events) {
+    const id = event.turnId;
+    if (id === undefined) continue;
+    if (event.type === "message.admitted") messages.set(id, event);
+    if (!turns.has(id) && /^(turn\.started$|agent\.|tool\.)/.test(event.type))
+      turns.set(id, { id, message: messages.get(id), steps: [], calls: new Map(), text: "" });
+    const turn = turns.get(id);
+    if (turn) apply(turn, event);
+  }
+  return [...turns.values()];
+}
+
+function apply(turn: TurnRecord, event: TailEvent): void {
+  if (event.mark) turn.frame = event.mark.value;
+  if (event.mark?.kind === "model.step") turn.steps.push({ seq: event.seq, step: event.mark.value });
+  if (isTurnEnd(event)) turn.end = event;
+  if (event.type === "agent.text") turn.text += event.data.text;
+  if (event.type === "approval.used") callIn(turn, event.data.toolCallId).begun = true;
+  if (event.type === "tool.called" || event.type === "tool.updated") {
+    const { toolCallId, title, status, output, outputDelta = "" } = event.data;
+    const call = callIn(turn, toolCallId);
+    call.title = title ?? call.title;
+    call.output = (output ?? call.output) + outputDelta;
+    if (status === "completed" || status === "failed") call.outcome = status;
+  }
+}
+
+function callIn({ calls }: TurnRecord, id: string): CallRecord {
+  const call = calls.get(id) ?? { begun: false, output: "" };
+  calls.set(id, call);
+  return call;
+}

@@ -1,0 +1,1 @@
+export { type ModelHarnessOptions, modelHarness } from "./model-harness.ts";

@@ -1,0 +1,53 @@
+import type { LogEvent, TurnContext } from "@threadkeep/contract";
+import { type Mark, markOf } from "./marks.ts";
+
+const SLICE_EVENTS = 250;
+
+export type TailEvent = LogEvent & { mark?: Mark };
+
+/** The end of a log, as far back as it has been read. It is only a cache. */
+export interface LogTail {
+  readonly events: readonly TailEvent[];
+  /** Whether it reaches back to the first event. */
+  readonly whole: boolean;
+  catchUp(): Promise<void>;
+  readEarlier(): Promise<void>;
+  forgetBefore(seq: number): void;
+}
+
+export async function openLogTail(getEvents: TurnContext["getEvents"]): Promise<LogTail> {
+  let events: TailEvent[] = [];
+  let last = (await getEvents({ last: 1 })).events[0]?.seq ?? 0;
+  let first = last + 1;
+
+  async function read(after: number, before?: number): Promise<TailEvent[]> {
+    const page = await getEvents({ after, before });
+    const slice: TailEvent[] = page.events.map((event) => ({ ...event, mark: markOf(event) }));
+    return page.more ? slice.concat(await read(slice.at(-1)?.seq ?? after, before)) : slice;
+  }
+
+  return {
+    get events() {
+      return events;
+    },
+    get whole() {
+      return first === 1;
+    },
+    async catchUp() {
+      for (const event of await read(last)) {
+        events.push(event);
+        last = event.seq;
+      }
+    },
+    async readEarlier() {
+      const after = Math.max(0, first - 1 - Math.max(SLICE_EVENTS, events.length >> 1));
+      events = (await read(after, first)).concat(events);
+      first = after + 1;
+    },
+    forgetBefore(seq) {
+      if (seq <= first) return;
+      events = events.slice(seq - first);
+      first = seq;
+    },
+  };
+}

@@ -1,0 +1,55 @@
+import type { AgentEvent, LogEvent } from "@threadkeep/contract";
+import * as z from "zod";
+
+const providerOptions = z
+  .record(z.string(), z.record(z.string(), z.json()))
+  .optional()
+  .describe("What the provider needs back, such as the signature of its reasoning");
+
+const callSchema = z.object({
+  type: z.literal("tool-call"),
+  id: z.string().describe("In the log. A provider's own ids need not be unique"),
+  toolCallId: z.string().describe("The provider's"),
+  toolName: z.string(),
+  input: z.unknown(),
+  providerOptions,
+});
+
+const contentSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("text"), text: z.string(), providerOptions }),
+  z.object({ type: z.literal("reasoning"), text: z.string(), providerOptions }),
+  callSchema,
+]);
+
+const frameShape = {
+  model: z.string(),
+  from: z.string().optional().describe("The first block of the request, if earlier ones were left out"),
+  limit: z.number().optional().describe("The most tokens to send, since the model refused more"),
+};
+
+const stepSchema = z.object({
+  ...frameShape,
+  index: z.int().describe("In its turn, from 1"),
+  content: z.array(contentSchema),
+  stopReason: z.string().optional().describe("Absent if the turn goes on"),
+});
+
+const markSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("model.step"), value: stepSchema }),
+  z.object({ kind: z.literal("model.overflow"), value: z.object(frameShape) }),
+]);
+
+/** One whole reply of the model. It is a single event, so that a log holds all of it or none. */
+export type Step = z.infer<typeof stepSchema>;
+export type Call = z.infer<typeof callSchema>;
+/** How a request was trimmed. The next one starts from this. */
+export type Frame = Pick<Step, keyof typeof frameShape>;
+export type Mark = z.infer<typeof markSchema>;
+
+export const eventOf = (mark: Mark): AgentEvent => ({ type: "agent.other", data: mark });
+
+export function markOf(event: LogEvent): Mark | undefined {
+  return event.type === "agent.other" ? markSchema.safeParse(event.data).data : undefined;
+}
+
+export const callsOf = (step: Step): Call[] => step.content.filter((part) => part.type === "tool-call");

@@ -1,0 +1,32 @@
+import { ThreadkeepError } from "@threadkeep/contract";
+import { APICallError, LoadAPIKeyError, RetryError } from "ai";
+
+// Providers share no code for this.
+const TOO_LONG = /context[ _](length|window|size|limit)|(prompt|input) is too long|maximum prompt length/i;
+
+/** A provider's error, with the code that tells the loop and the runner what to do. */
+export function explain(given: unknown): ThreadkeepError {
+  const cause = RetryError.isInstance(given) ? given.lastError : given;
+  const status = APICallError.isInstance(cause) ? cause.statusCode : undefined;
+  const said = (cause as { message?: string } | undefined)?.message ?? JSON.stringify(cause);
+
+  if (status === 401 || LoadAPIKeyError.isInstance(cause)) {
+    const hint = "Set a valid key where the runner runs, then resume.";
+    return new ThreadkeepError("agent_login_required", `The model's API wants a key: ${said}`, {
+      hint,
+      cause,
+    });
+  }
+  if (status === 413 || (status !== 429 && TOO_LONG.test(said))) {
+    const hint = "Send a shorter message, or use a model with a larger context.";
+    return new ThreadkeepError("too_large", `The request is too long for the model: ${said}`, {
+      hint,
+      cause,
+    });
+  }
+  return new ThreadkeepError(
+    status === 429 ? "rate_limited" : "agent_failed",
+    `The model's API failed${status ? ` with status ${status}` : ""}: ${said}`,
+    { hint: "Check the model's name and address, then send a message that asks it to go on.", cause },
+  );
+}

@@ -1,0 +1,70 @@
+import { type Environment, type Harness, parse, ThreadkeepError } from "@threadkeep/contract";
+import type { LanguageModel } from "ai";
+import * as z from "zod";
+import { loadModel } from "./providers.ts";
+
+export interface ModelHarnessOptions {
+  /** Default: `model`. */
+  id?: string;
+  /** For messages that name none: `provider/name`, or any model of the AI SDK. */
+  model?: LanguageModel;
+  /** Where the providers' keys and addresses are. Default: `process.env`. */
+  env?: Environment;
+  /** The system prompt. */
+  instructions?: string;
+  /** How much history a request may hold, by estimate. Default: 100,000. */
+  contextTokens?: number;
+  /** How many replies of the model one turn may take. Default: 200. */
+  maxSteps?: number;
+}
+
+// It names no path and no date, so that a request is the same wherever and whenever it is made.
+const INSTRUCTIONS = `You are a coding agent. Use the tools to do what the user asks; paths are relative to the workspace.
+A call may be denied: then do not try to reach the same end in another way.
+When the work is done, or you cannot go on, say so briefly.`;
+
+const limitsSchema = z.object({
+  contextTokens: z.int().positive().default(100_000),
+  maxSteps: z.int().positive().default(200),
+});
+
+/**
+ * An agent loop that keeps all its state in the log, and runs its tools in the runner's sandbox.
+ * @example createRunner({ store, hands, harnesses: [modelHarness({ model: "anthropic/claude-sonnet-4-5" })] })
+ */
+export function modelHarness(options: ModelHarnessOptions = {}): Harness {
+  const { id = "model", env = process.env, instructions = INSTRUCTIONS } = options;
+  const limits = parse(limitsSchema, options, "The model harness");
+  return {
+    // It declares no `env`: what a harness declares is what its tools may see.
+    descriptor: {
+      id,
+      name: "Model",
+      description: "A small agent loop on a model's API; needs --model provider/name",
+      explicitOnly: true,
+    },
+    usesSandbox: true,
+    async open({ sandbox, model: named, mcpServers = {}, skills = [] }) {
+      if (!sandbox) {
+        throw new ThreadkeepError("harness_unavailable", `The harness "${id}" has nowhere to run tools.`, {
+          hint: "Install @threadkeep/hands, and give the runner `hands`.",
+        });
+      }
+      if (Object.keys(mcpServers).length + skills.length > 0) {
+        throw new ThreadkeepError("unsupported", `The harness "${id}" takes no MCP servers or skills.`, {
+          hint: "Take them out of the profile, or use another harness.",
+        });
+      }
+      // The SDK is loaded only now, so that listing harnesses does not pay for it.
+      const [model, { runTurn }] = await Promise.all([
+        loadModel(named ?? options.model, env),
+        import("./loop.ts"),
+      ]);
+      return {
+        resumed: false,
+        prompt: (turn) => runTurn(turn, { harness: id, model, instructions, sandbox, ...limits }),
+        async close() {},
+      };
+    },
+  };
+}

@@ -1,0 +1,37 @@
+import { describeAction, type TurnContext } from "@threadkeep/contract";
+import type { Sandbox } from "@threadkeep/contract/hands";
+import type { Call } from "./marks.ts";
+
+/** A quicker call is never shown as running, which saves it a write. */
+const RUNNING_AFTER_MS = 250;
+
+export function announce(turn: TurnContext, sandbox: Sandbox, { id, toolName, input }: Call): void {
+  const action = sandbox.describe(toolName, input);
+  const title = action ? describeAction(action) : toolName;
+  const details = { kind: action?.kind ?? "other", title, input: action?.input, diffs: action?.diffs };
+  turn.emitEvent({ type: "tool.called", data: { toolCallId: id, status: "pending", ...details } });
+}
+
+/** Asks, runs and reports. The approval is durable before the tool starts, so it also marks the start. */
+export async function carryOut(turn: TurnContext, sandbox: Sandbox, call: Call): Promise<void> {
+  const output = await resultOf(turn, sandbox, call);
+  const status = output.startsWith("Error:") ? "failed" : "completed";
+  turn.emitEvent({ type: "tool.updated", data: { toolCallId: call.id, status, output } });
+}
+
+async function resultOf(turn: TurnContext, sandbox: Sandbox, { id, toolName, input }: Call): Promise<string> {
+  const action = sandbox.describe(toolName, input);
+  if (!action) {
+    const tool = sandbox.tools.find(({ name }) => name === toolName);
+    return tool
+      ? `Error: the input does not fit the tool's schema: ${JSON.stringify(tool.inputSchema)}`
+      : `Error: there is no such tool. There are: ${sandbox.tools.map(({ name }) => name).join(", ")}.`;
+  }
+  const { decision, reason } = await turn.requestApproval({ toolCallId: id, action });
+  if (decision === "deny")
+    return `Error: this call was denied, and did not run.${reason ? ` ${reason}` : ""}`;
+  const showRunning = () =>
+    turn.emitEvent({ type: "tool.updated", data: { toolCallId: id, status: "running" } });
+  const timer = setTimeout(showRunning, RUNNING_AFTER_MS);
+  return sandbox.execute(toolName, input, { signal: turn.signal }).finally(() => clearTimeout(timer));
+}
