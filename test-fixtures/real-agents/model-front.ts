@@ -10,10 +10,13 @@ import { text } from "node:stream/consumers";
  */
 export async function startModelFront(mockUrl: string) {
   const bodies: string[] = [];
+  const logins = new Set<unknown>();
   const server = createServer(async (incoming, outgoing) => {
     const { method, headers, url: path } = incoming;
     const body = await text(incoming).catch(() => "");
     bodies.push(body);
+    if (method === "POST")
+      logins.add(headers["x-api-key"] ?? headers["x-goog-api-key"] ?? headers.authorization);
     const forwarded = request(mockUrl, { method, headers, path }, (answer) => {
       const { "content-length": _, ...kept } = answer.headers;
       outgoing.writeHead(answer.statusCode ?? 500, kept);
@@ -28,6 +31,7 @@ export async function startModelFront(mockUrl: string) {
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     bodies,
+    logins,
     async close() {
       server.close().closeAllConnections();
     },

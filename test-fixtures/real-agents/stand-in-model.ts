@@ -48,7 +48,10 @@ export async function startStandInModel(answer: (request: ModelRequest) => Model
       if (typeof reply === "string") return { content: reply, usage };
       if ("status" in reply)
         return { error: { message: "The stand-in model refuses" }, status: reply.status };
-      return { toolCalls: [{ id: reply.id, name: reply.name, arguments: JSON.stringify(reply.input) }], usage };
+      return {
+        toolCalls: [{ id: reply.id, name: reply.name, arguments: JSON.stringify(reply.input) }],
+        usage,
+      };
     },
   });
   const { url, bodies, logins, close } = await startModelFront(await server.start());

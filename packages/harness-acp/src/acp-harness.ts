@@ -26,6 +26,7 @@ export function acpHarness(definition: AcpAgent): Harness {
   return {
     descriptor: harnessDescriptorSchema.strip().parse(agent),
     fingerprint: JSON.stringify(agent.command),
+    usesSandbox: "if-isolated",
     check: async (env) => (findProgram(program, env.PATH) ? { ready: true } : { ready: false, hint }),
     async open(options) {
       const path = findProgram(program, options.env.PATH);

@@ -1,6 +1,7 @@
 import { type AcpAgent, type SessionOptions, ThreadkeepError } from "@threadkeep/contract";
 import { readCodexInventory } from "./codex-inventory.ts";
 import { codexOverrides } from "./codex-overrides.ts";
+import { launchOf } from "./launch.ts";
 import { listedServers } from "./listed-servers.ts";
 import { describeSkills } from "./listed-skills.ts";
 import { mergeTables, type Switch } from "./switches.ts";
@@ -24,7 +25,12 @@ export async function applyAllowlists(agent: AcpAgent, command: string[], option
   if (codex) switches.push({ setEnv: codex.setEnv }, CODEX_AWAITS_SERVERS);
   const isClaude = agent.dialect === "claude";
   if (isClaude && options.skills?.length) switches.push(claudeMayRead(options.skills));
-  const mcpServers = listedServers(options, { takenNames: codex?.takenNames ?? [], inheritsEnv: isClaude });
+  // These values go to the agent over the wire, so they must be the ones that it has inside.
+  const { env } = options.mcpServers ? await launchOf(command, options) : options;
+  const mcpServers = listedServers(
+    { ...options, env },
+    { takenNames: codex?.takenNames ?? [], inheritsEnv: isClaude },
+  );
   // Codex's adapter names an untitled session in a second thread, to which no override applies.
   const title = asksCodex ? `Threadkeep: ${options.conversationId}` : undefined;
   return { title, switches: mergeTables(...switches), mcpServers, skillsNote };

@@ -2,6 +2,7 @@ import { createInterface } from "node:readline";
 import { type SessionOptions, ThreadkeepError } from "@threadkeep/contract";
 import { supervise } from "@threadkeep/internal/process/supervise";
 import * as z from "zod";
+import { launchOf } from "./launch.ts";
 import { createTail } from "./tail.ts";
 
 const TIME_LIMIT_MS = 60_000;
@@ -24,12 +25,12 @@ export async function readCodexInventory(
   adapter: string[],
   options: SessionOptions,
 ): Promise<CodexInventory> {
-  const { cwd, env, exclusionKey } = options;
-  options.signal.throwIfAborted();
+  const { cwd, exclusionKey } = options;
   // The adapter trusts the directory of every session, which brings the project's config in.
   const trust = `projects={${JSON.stringify(cwd)}={trust_level="trusted"}}`;
-  const command = [...adapter, "cli", "app-server", "-c", trust];
-  const codex = supervise({ kind: "server", command, cwd, env, exclusionKey });
+  const launch = await launchOf([...adapter, "cli", "app-server", "-c", trust], options);
+  options.signal.throwIfAborted();
+  const codex = supervise({ kind: "server", ...launch, exclusionKey });
   const tail = createTail();
   codex.stderr.setEncoding("utf8").on("data", tail.add);
   const reader = createInterface({ input: codex.stdout });

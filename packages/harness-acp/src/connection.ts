@@ -1,5 +1,6 @@
 import type { AnyMessage, RequestPermissionResponse } from "@agentclientprotocol/sdk";
-import { type SessionOptions, ThreadkeepError } from "@threadkeep/contract";
+import { ThreadkeepError } from "@threadkeep/contract";
+import type { Launch } from "@threadkeep/contract/hands";
 import { type Ending, supervise } from "@threadkeep/internal/process/supervise";
 import { createLineSplitter, type Frame, parseFrame } from "./frames.ts";
 import { type PermissionRequest, permissionRequestSchema } from "./permissions.ts";
@@ -35,9 +36,8 @@ export interface Connection {
  * Starts an agent and speaks JSON-RPC with it. The SDK gets requests and responses. Updates are
  * taken out before it, since it would drop those that it does not know and print the rest of the noise.
  */
-export function connect(command: string[], options: SessionOptions, listener: Listener): Connection {
-  const { cwd, env, exclusionKey } = options;
-  const agent = supervise({ kind: "server", command, cwd, env, exclusionKey });
+export function connect(launch: Launch, exclusionKey: string, listener: Listener): Connection {
+  const agent = supervise({ kind: "server", ...launch, exclusionKey });
   const tail = createTail();
   const gone = new AbortController();
   const awaitedIds = new Set<Frame["id"]>();

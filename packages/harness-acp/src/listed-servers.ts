@@ -5,6 +5,9 @@ import { findProgram } from "@threadkeep/internal/process/find-program";
 /** What any program needs to start, and the marks by which Threadkeep knows its descendants. */
 const BASIC_VARIABLES = ["PATH", "HOME", "TMPDIR", "LANG", "TK_SUPERVISOR", DEPTH_VARIABLE];
 
+/** In a sandbox, a server has no other way out. */
+const PROXY_VARIABLE = /_PROXY$|_CA_|_CAINFO$|^SSL_CERT_/i;
+
 /** Some agents hand a server all of their variables, their own key among them. This drops the rest. */
 const LAUNCHER = `
 const { names, command: [program, ...args] } = JSON.parse(process.argv[1]);
@@ -22,8 +25,12 @@ interface Delivery {
 }
 
 /** A profile's servers, as a session is asked for them. */
-export function listedServers({ mcpServers = {}, env }: SessionOptions, delivery: Delivery): AcpServer[] {
+export function listedServers(
+  { mcpServers = {}, env, sandbox }: SessionOptions,
+  delivery: Delivery,
+): AcpServer[] {
   const taken = new Set(delivery.takenNames);
+  const wayOut = sandbox?.isolated ? Object.keys(env).filter((name) => PROXY_VARIABLE.test(name)) : [];
   return Object.entries(mcpServers).map(([id, server]) => {
     let name = id;
     while (taken.has(name)) name += "-listed";
@@ -41,7 +48,7 @@ export function listedServers({ mcpServers = {}, env }: SessionOptions, delivery
         },
       );
     }
-    const names = [...BASIC_VARIABLES, ...(server.env ?? [])];
+    const names = [...BASIC_VARIABLES, ...wayOut, ...(server.env ?? [])];
     // Claude Code would expand a variable in an argument.
     const launch = JSON.stringify({ names, command: [path, ...args] }).replaceAll("$", "\\u0024");
     const values = Object.entries(env).filter(([name]) => !delivery.inheritsEnv && names.includes(name));

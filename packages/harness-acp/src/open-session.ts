@@ -9,6 +9,7 @@ import * as z from "zod";
 import { type Connection, connect, describeAgentError, isAgentError } from "./connection.ts";
 import { lenient } from "./content.ts";
 import { createInbox } from "./inbox.ts";
+import { launchOf } from "./launch.ts";
 import { authMethodSchema, createLogin } from "./login.ts";
 import { createSession } from "./session.ts";
 import { createSettings } from "./settings.ts";
@@ -45,10 +46,11 @@ interface Launch {
 /** Starts the agent, and takes it as far as a session that is in its asking mode. */
 export async function openSession(launch: Launch): Promise<HarnessSession> {
   const { agent, command, options, sessionMeta, mcpServers, skillsNote, title } = launch;
+  const program = await launchOf(command, options);
   options.signal.throwIfAborted();
   const settings = createSettings(agent);
   const inbox = createInbox({ agent, options, settings });
-  const connection = connect(command, options, inbox);
+  const connection = connect(program, options.exclusionKey, inbox);
   const mode = options.mode ?? agent.mode;
   const where = { cwd: options.cwd, mcpServers, ...(sessionMeta && { _meta: sessionMeta }) };
   let resuming = false;
@@ -124,6 +126,7 @@ export async function openSession(launch: Launch): Promise<HarnessSession> {
 }
 
 async function initialize(connection: Connection) {
+  // No files and no terminal: the client would serve them from outside a sandbox.
   const params = { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} };
   const response = await ask(connection, "initialize", params, initializeResponseSchema);
   if (response.protocolVersion === PROTOCOL_VERSION) return response;

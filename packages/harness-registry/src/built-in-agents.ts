@@ -3,6 +3,10 @@ import type { AcpAgent } from "@threadkeep/contract";
 const AWS = ["AWS_*"];
 const AZURE = ["AZURE_*"];
 const GOOGLE_CLOUD = ["GOOGLE_APPLICATION_CREDENTIALS", "GOOGLE_CLOUD_*", "GCLOUD_PROJECT", "CLOUDSDK_*"];
+const ANTHROPIC = { hosts: ["api.anthropic.com"], baseUrlEnv: ["ANTHROPIC_BASE_URL"] };
+const OPENAI = { hosts: ["api.openai.com"], baseUrlEnv: ["OPENAI_BASE_URL"] };
+const GEMINI = { hosts: ["generativelanguage.googleapis.com"] };
+const COPILOT = { hosts: ["api.github.com", "*.githubcopilot.com"] };
 const KEEPS_ITS_OWN = { mcpServers: "impossible", skills: "impossible" } as const;
 
 // Without "@latest", npm picks the newest release that declares the running Node, which may be far older.
@@ -25,6 +29,11 @@ export const builtInAgents: readonly AcpAgent[] = [
       ...AZURE,
       ...GOOGLE_CLOUD,
     ],
+    credentials: {
+      ANTHROPIC_API_KEY: ANTHROPIC,
+      ANTHROPIC_AUTH_TOKEN: ANTHROPIC,
+      CLAUDE_CODE_OAUTH_TOKEN: ANTHROPIC,
+    },
     login: {
       hint: "Run `npx @agentclientprotocol/claude-agent-acp@latest --cli auth login`, or set ANTHROPIC_API_KEY.",
     },
@@ -61,6 +70,7 @@ export const builtInAgents: readonly AcpAgent[] = [
     // A resumed session starts in this mode, whatever mode it was left in.
     setEnv: { INITIAL_AGENT_MODE: "read-only" },
     env: ["OPENAI_*", "CODEX_API_KEY", "CODEX_HOME", "CODEX_PATH", "CODEX_CONFIG", "AZURE_OPENAI_*", ...AWS],
+    credentials: { OPENAI_API_KEY: OPENAI, CODEX_API_KEY: OPENAI },
     login: {
       hint: "Run `npx @openai/codex login`, or set CODEX_API_KEY or OPENAI_API_KEY.",
       methods: { "api-key": ["CODEX_API_KEY", "OPENAI_API_KEY"] },
@@ -87,6 +97,13 @@ export const builtInAgents: readonly AcpAgent[] = [
       "GOOGLE_GENAI_*",
       ...GOOGLE_CLOUD,
     ],
+    credentials: {
+      GEMINI_API_KEY: { ...GEMINI, baseUrlEnv: ["GOOGLE_GEMINI_BASE_URL"] },
+      GOOGLE_API_KEY: {
+        hosts: [...GEMINI.hosts, "aiplatform.googleapis.com"],
+        baseUrlEnv: ["GOOGLE_GEMINI_BASE_URL", "GOOGLE_VERTEX_BASE_URL"],
+      },
+    },
     login: {
       hint: "Run `npx @google/gemini-cli` and sign in, or set GEMINI_API_KEY.",
       methods: { "gemini-api-key": ["GEMINI_API_KEY"], "vertex-ai": ["GOOGLE_GENAI_USE_VERTEXAI"] },
@@ -119,6 +136,17 @@ export const builtInAgents: readonly AcpAgent[] = [
       ...AZURE,
       ...GOOGLE_CLOUD,
     ],
+    credentials: {
+      ANTHROPIC_API_KEY: ANTHROPIC,
+      OPENAI_API_KEY: OPENAI,
+      OPENROUTER_API_KEY: { hosts: ["openrouter.ai"] },
+      GEMINI_API_KEY: GEMINI,
+      GOOGLE_GENERATIVE_AI_API_KEY: GEMINI,
+      DEEPSEEK_API_KEY: { hosts: ["api.deepseek.com"] },
+      GROQ_API_KEY: { hosts: ["api.groq.com"] },
+      MISTRAL_API_KEY: { hosts: ["api.mistral.ai"] },
+      XAI_API_KEY: { hosts: ["api.x.ai"] },
+    },
     login: {
       hint: "Run `npx opencode-ai auth login`, or set your provider's key, such as ANTHROPIC_API_KEY.",
     },
@@ -143,6 +171,7 @@ export const builtInAgents: readonly AcpAgent[] = [
       "GH_HOST",
       "GITHUB_TOKEN",
     ],
+    credentials: { COPILOT_GITHUB_TOKEN: COPILOT, GH_TOKEN: COPILOT, GITHUB_TOKEN: COPILOT },
     login: { hint: "Run `npx @github/copilot login`, or set COPILOT_GITHUB_TOKEN." },
     volatileFields: ["description"],
     projectFiles: [".github/hooks", ".github/copilot", ".github/mcp.json", ".mcp.json"],

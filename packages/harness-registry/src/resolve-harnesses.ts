@@ -53,7 +53,8 @@ function configure(id: string, settings: Settings): AcpAgent {
   const merged = { ...(base && !given.command ? installable(base) : base), ...given, id };
   if (base?.env && given.env) merged.env = [...base.env, ...given.env];
   if (base?.setEnv && given.setEnv) merged.setEnv = { ...base.setEnv, ...given.setEnv };
-  if (base?.credentials && given.credentials) merged.credentials = { ...base.credentials, ...given.credentials };
+  if (base?.credentials && given.credentials)
+    merged.credentials = { ...base.credentials, ...given.credentials };
   return parse(acpAgentSchema, merged, subject);
 }
 

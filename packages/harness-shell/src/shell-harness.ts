@@ -7,6 +7,7 @@ import {
   type TurnContext,
   type TurnResult,
 } from "@threadkeep/contract";
+import type { Launch } from "@threadkeep/contract/hands";
 import { type Ending, supervise } from "@threadkeep/internal/process/supervise";
 import { commandFrom, exitCodeOf, resultOf } from "./command.ts";
 
@@ -25,16 +26,17 @@ export function shellHarness(): Harness {
       description: "Runs the message as a command line",
       explicitOnly: true,
     },
+    usesSandbox: "if-isolated",
     open: async (options) => openSession(options),
   };
 }
 
-function openSession({ cwd, env, exclusionKey }: SessionOptions): HarnessSession {
+function openSession({ cwd, env, exclusionKey, sandbox }: SessionOptions): HarnessSession {
   const closed = new AbortController();
   let lastRun: Promise<unknown> = Promise.resolve();
 
-  async function run(command: string, toolCallId: string, turn: TurnContext): Promise<Ending> {
-    const job = supervise({ kind: "job", command: ["/bin/sh", "-c", command], cwd, env, exclusionKey });
+  async function run(launch: Launch, toolCallId: string, turn: TurnContext): Promise<Ending> {
+    const job = supervise({ kind: "job", ...launch, exclusionKey });
     lastRun = job.ended;
     for (const signal of [turn.signal, closed.signal]) signal.addEventListener("abort", job.stop);
     try {
@@ -76,10 +78,12 @@ function openSession({ cwd, env, exclusionKey }: SessionOptions): HarnessSession
       const message = `The command was denied${answer.reason ? `: ${answer.reason}` : "."}`;
       return { stopReason: "denied", error: { code: "command_failed", message } };
     }
+    const bare = { command: ["/bin/sh", "-c", command], cwd, env };
+    const launch = sandbox?.isolated ? await sandbox.enclose(bare) : bare;
     if (turn.signal.aborted || closed.signal.aborted) return { stopReason: "cancelled" };
 
     update("running");
-    const ending = await run(command, toolCallId, turn);
+    const ending = await run(launch, toolCallId, turn);
     // A command that we cut short has no outcome of its own to put on record.
     if (turn.signal.aborted || closed.signal.aborted) return { stopReason: "cancelled" };
     if (ending.error) throw ending.error;

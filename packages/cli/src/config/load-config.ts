@@ -1,9 +1,17 @@
 import { dirname, join } from "node:path";
-import { type HarnessesConfig, type Profile, type Rule, ThreadkeepError } from "@threadkeep/contract";
+import {
+  type HarnessesConfig,
+  type Profile,
+  type Rule,
+  type SandboxSettings,
+  ThreadkeepError,
+} from "@threadkeep/contract";
+import { mergeSandboxSettings } from "@threadkeep/internal/sandbox/merge-settings";
 import type { Context } from "../context.ts";
 import { type Layer, readLayers, requireTrust } from "./layers.ts";
 import { resolvePath, userDirectory } from "./paths.ts";
 import { profilesOf } from "./profiles.ts";
+import { sandboxFrom } from "./sandbox.ts";
 import type { ConfigFile } from "./schema.ts";
 
 /** What all config files together say about turns. Where the log is, is `findLocation`'s to say. */
@@ -13,6 +21,7 @@ export interface Config {
   rules: Rule[];
   profiles: Record<string, Profile>;
   env: string[];
+  sandbox: SandboxSettings;
   idleTimeoutMs?: number;
   roots: Record<string, string>;
   webhooks: NonNullable<ConfigFile["webhooks"]>;
@@ -38,6 +47,7 @@ export async function loadConfig(context: Context, workDir = context.cwd): Promi
     rules: [],
     profiles: {},
     env: [],
+    sandbox: {},
     roots: {},
     webhooks: {},
   });
@@ -52,6 +62,7 @@ function addLayer(config: Config, layer: Layer): Config {
     rules: [...config.rules, ...(settings.rules ?? [])],
     profiles: { ...config.profiles, ...profilesOf(layer) },
     env: [...config.env, ...(settings.env ?? [])],
+    sandbox: mergeSandboxSettings(config.sandbox, sandboxFrom(dirname(layer.path), settings.sandbox)),
     idleTimeoutMs: settings.idleTimeout ?? config.idleTimeoutMs,
     roots: { ...config.roots, ...rootsOf(layer) },
     webhooks: settings.webhooks ?? config.webhooks,

@@ -14,6 +14,9 @@ export function userDirectory(env: Environment): string {
   );
 }
 
+/** Where each sandboxed conversation has its HOME. */
+export const sandboxHomes = (env: Environment): string => join(userDirectory(env), "sandbox-homes");
+
 /** A path as people write it in a file, where no shell expands `~`. */
 export function resolvePath(base: string, path: string): string {
   return /^~([/\\]|$)/.test(path) ? join(homedir(), path.slice(1)) : resolve(base, path);

@@ -3,14 +3,16 @@ import { dirname } from "node:path";
 import type { McpServer, Profile } from "@threadkeep/contract";
 import type { Layer } from "./layers.ts";
 import { resolvePath } from "./paths.ts";
+import { sandboxFrom } from "./sandbox.ts";
 
 /** One file's profiles as the engine takes them, with every path absolute. */
 export function profilesOf({ path, settings }: Layer): Record<string, Profile> {
   const base = dirname(path);
   const absolute = (paths: string[]) => paths.map((each) => resolvePath(base, each));
-  return mapValues(settings.profiles ?? {}, ({ timeout, roots, skills, mcpServers, ...rest }) => ({
+  return mapValues(settings.profiles ?? {}, ({ timeout, roots, skills, mcpServers, sandbox, ...rest }) => ({
     ...rest,
     ...(timeout !== undefined && { timeoutMs: timeout }),
+    ...(sandbox && { sandbox: sandbox === true || sandboxFrom(base, sandbox) }),
     ...(roots && { roots: absolute(roots) }),
     ...(skills && { skills: absolute(skills) }),
     ...(mcpServers && { mcpServers: mapValues(mcpServers, (server) => serverFrom(base, server)) }),

@@ -4,6 +4,7 @@ import {
   harnessesConfigSchema,
   idSchema,
   ruleSchema,
+  sandboxSettingsSchema,
   webhookTypes,
 } from "@threadkeep/contract";
 import * as z from "zod";
@@ -30,8 +31,22 @@ const rulesSchema = z.array(
   }),
 );
 
+const sandboxSchema = sandboxSettingsSchema.extend({
+  limits: z
+    .strictObject({
+      time: durationSchema.optional().describe('For one tool call. Default: "10m"'),
+      outputBytes: z.int().positive().optional().describe("Of one tool's result. Default: 65536"),
+    })
+    .optional()
+    .describe("On the tools that Threadkeep runs for an agent"),
+});
+
 const profileSchema = engineProfileSchema.omit({ timeoutMs: true }).extend({
   rules: rulesSchema.optional(),
+  sandbox: z
+    .union([z.boolean(), sandboxSchema])
+    .optional()
+    .describe("Always run in a sandbox. Settings add to the general ones"),
   timeout: durationSchema.optional().describe('Cancels a turn that runs longer, like "15m"'),
 });
 
@@ -62,6 +77,7 @@ export const configSchema = z
     rules: rulesSchema.optional().describe("Answer approvals with no one asked"),
     profiles: z.record(idSchema, profileSchema).optional().describe("Named settings, chosen with --profile"),
     env: z.array(envNameSchema).optional().describe("Names of further variables that every agent is given"),
+    sandbox: sandboxSchema.optional().describe("What every sandboxed turn has. It switches no sandbox on"),
     idleTimeout: durationSchema
       .optional()
       .describe('Fails a turn whose agent is silent so long. Default: "30m"'),

@@ -4,6 +4,7 @@ import { checkConfig, checkTrust } from "./config.ts";
 import { checkHarnesses } from "./harnesses.ts";
 import { checkServer, checkStore } from "./log.ts";
 import { checkGit, checkNode } from "./programs.ts";
+import { checkSandbox } from "./sandbox.ts";
 
 /** They run at once, and are shown in this order. */
 export const checks: Record<string, Check> = {
@@ -13,6 +14,7 @@ export const checks: Record<string, Check> = {
   trust: checkTrust,
   store: checkStore,
   server: checkServer,
+  sandbox: checkSandbox,
   harness: checkHarnesses,
   client: checkClients,
 };

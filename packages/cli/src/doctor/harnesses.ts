@@ -11,7 +11,15 @@ import { withoutWebhookSecrets } from "../turn/runner-options.ts";
 import { type Check, type Finding, fail, failureOf, note, ok } from "./check.ts";
 
 const START_LIMIT_MS = 30_000;
-const NO_CONFIG: Config = { harnesses: {}, rules: [], profiles: {}, env: [], sandbox: {}, roots: {}, webhooks: {} };
+const NO_CONFIG: Config = {
+  harnesses: {},
+  rules: [],
+  profiles: {},
+  env: [],
+  sandbox: {},
+  roots: {},
+  webhooks: {},
+};
 
 export const checkHarnesses: Check = async (context) => {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "threadkeep-doctor-")));

@@ -16,6 +16,8 @@ export function withTurnFlags(command: Command): void {
     .option("--cwd <dir>", "where the agent works")
     .option("--worktree", "give the conversation a git work tree and branch of its own, from now on")
     .option("--no-worktree", "go back to working in the checkout itself")
+    .option("--sandbox", "run the agent in a sandbox that holds no credential, from now on")
+    .option("--no-sandbox", "go back to running it with all your rights")
     .option("--env <name>", "pass this variable to the agent; may be repeated", repeated)
     .option("--timeout <duration>", "cancel the turn after this long, like 90s or 15m", duration)
     .option("--file <path>", "attach an image or a file; may be repeated", repeated)

@@ -1,5 +1,6 @@
 import {
   type AgentEvent,
+  describeRefusal,
   type EventData,
   type EventOf,
   type LogEvent,
@@ -155,6 +156,8 @@ export function createNarrator({ live }: { live: boolean }): Narrator {
       case "tool.called":
       case "tool.updated":
         return tool(event);
+      case "agent.host_refused":
+        return [line("warning", describeRefusal(event.data))];
       case "agent.other":
         return isDropNotice(event) ? [line("warning", "Output was dropped", DROPPED)] : [];
       case "workspace.saved":

@@ -116,9 +116,10 @@ function hasSettings({ data }: Message, wanted: TurnSettings): boolean {
     env,
     workspace,
     worktree = data.worktree,
+    sandbox = data.sandbox,
   }: TurnSettings) => [
     [harness, profile, model, timeoutMs, approve, env],
-    [workspace?.name, workspace?.path, worktree ?? false],
+    [workspace?.name, workspace?.path, worktree ?? false, sandbox ?? false],
   ];
   return isDeepStrictEqual(essence(data), essence(wanted));
 }

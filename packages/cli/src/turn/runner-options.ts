@@ -1,12 +1,20 @@
+import { existsSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
 import type { Environment, RunnerOptions } from "@threadkeep/contract";
+import type { Hands } from "@threadkeep/contract/hands";
+import { sandboxHomes, userDirectory } from "../config/paths.ts";
 import type { Context } from "../context.ts";
 import type { StoreLocation } from "../location.ts";
+import { findProject, PROJECT_FILE } from "../project.ts";
 import { isTrusted } from "../trust/records.ts";
 import type { Setup } from "./setup.ts";
 
+const PROJECT_FILES = [PROJECT_FILE, "threadkeep.lock.json", "threadkeep.catalogs.json"];
+
 /** The one place where the config becomes a runner's options. */
-export function runnerOptions({ env, flags, cwd }: Context, setup: Setup): RunnerOptions {
+export function runnerOptions({ env, flags, cwd, parts }: Context, setup: Setup): RunnerOptions {
   const { config, harnesses, store, location, workDir } = setup;
+  let isolated: Hands | undefined;
   return {
     store,
     harnesses,
@@ -16,9 +24,30 @@ export function runnerOptions({ env, flags, cwd }: Context, setup: Setup): Runne
     workspace: { cwd: workDir, project: cwd, roots: config.roots },
     env: { ...withoutWebhookSecrets(env, config), ...storeSecrets(location) },
     passEnv: config.env,
+    hands: {
+      local: async () => (await parts.hands()).localHands(),
+      isolated: async () => (isolated ??= (await parts.hands()).sandboxHands()),
+    },
+    sandbox: {
+      ...config.sandbox,
+      hidden: [...storePaths(location), userDirectory(env), ...PROJECT_FILES],
+      homes: sandboxHomes(env),
+    },
     isTrusted: async (path) => flags.trustProject === true || isTrusted(env, path),
   };
 }
+
+/** A git store's log is among the repository's objects, so none of them can be shown. */
+function storePaths(location: StoreLocation): string[] {
+  if (location.kind === "postgres") return [];
+  if (location.kind === "file") return [location.dir];
+  const { repository, remote = "" } = location;
+  const gitDirOf = (dir: string) => (isBare(dir) ? dir : (findProject(dir).commonGitDir ?? dir));
+  return [repository, ...(isAbsolute(remote) ? [remote] : [])].map(gitDirOf);
+}
+
+const isBare = (dir: string) =>
+  !existsSync(join(dir, ".git")) && ["HEAD", "objects"].every((name) => existsSync(join(dir, name)));
 
 /** With one, an agent could forge webhooks. So no list of variables can pass it on, under any name. */
 export function withoutWebhookSecrets(env: Environment, { webhooks }: Setup["config"]): Environment {

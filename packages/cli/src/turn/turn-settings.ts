@@ -13,6 +13,7 @@ export interface TurnFlags {
   profile?: string;
   cwd?: string;
   worktree?: boolean;
+  sandbox?: boolean;
   env?: string[];
   timeout?: number;
   file?: string[];
@@ -35,6 +36,7 @@ export function turnSettings(
     approve: flags.approve === "none" ? "none" : undefined,
     env: flags.env,
     worktree: flags.worktree ?? profile.worktree,
+    sandbox: flags.sandbox ?? (profile.sandbox ? true : undefined),
   };
 }
 

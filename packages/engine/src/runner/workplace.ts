@@ -8,6 +8,7 @@ import { commitsSince, openCheckout } from "../workspace/checkout.ts";
 import { listPaths } from "../workspace/lay-down.ts";
 import { announcePresence } from "../workspace/presence.ts";
 import { markAsHeld, restoreWork, saveWork, snapshotHeldBy, wasWiped } from "../workspace/saved-work.ts";
+import type { Site } from "../workspace/site.ts";
 import { enterWorktree } from "../workspace/worktree.ts";
 import type { Preparation } from "./preparation.ts";
 import { findUntrustedFiles } from "./project-files.ts";
@@ -51,12 +52,17 @@ export async function enterWorkplace(
   const { attachments, commitNotes } = options.store;
   const { workspace: { name: workspace = "", baseCommit } = {}, worktree } = turn.settings;
   const conversation = stateOf(seat);
-  const site = worktree
-    ? await enterWorktree(preparation.site, conversation.id, baseCommit)
-    : preparation.site;
   const { isolation } = preparation;
   // Below the root, a sandboxed agent could make a repository whose config names programs for git to run.
-  const gitFrom = isolation ? site.root : site.cwd;
+  const repositoryOf = ({ root, cwd }: Site) => (isolation ? root : cwd);
+  const site = worktree
+    ? await enterWorktree(preparation.site, {
+        id: conversation.id,
+        baseCommit,
+        gitFrom: repositoryOf(preparation.site),
+      })
+    : preparation.site;
+  const gitFrom = repositoryOf(site);
 
   async function keeping() {
     const checkout = attachments && (await openCheckout(gitFrom));

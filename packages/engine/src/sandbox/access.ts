@@ -1,4 +1,5 @@
 import type { HarnessDescriptor, Profile, SandboxSettings } from "@threadkeep/contract";
+import { mergeSandboxSettings } from "@threadkeep/internal/sandbox/merge-settings";
 import type { Masker } from "../output/masking.ts";
 import { looksLikeSecret } from "../output/secrets.ts";
 
@@ -12,23 +13,16 @@ export interface Access {
   withheld: string[];
 }
 
-/** They name places that are not there inside, where programs must use their defaults. */
-const OUTSIDE_PLACES = /^(XDG_|TMPDIR$|TE?MP$)/;
+/** Such a variable names a place that is not there inside, where the agent must use its default. */
 const AGENT_HOME = /_(HOME|CONFIG_DIR)$/;
 
-/** Lists add up, and a profile's entry replaces its namesake. Either can make the workspace read-only. */
+/** The runner's settings with the profile's, whose servers by URL are allowed hosts. */
 export function sandboxSettings(general: SandboxSettings = {}, profile?: Profile): SandboxSettings {
   const own = typeof profile?.sandbox === "object" ? profile.sandbox : {};
   const servers = Object.values(profile?.mcpServers ?? {}).flatMap((server) =>
     "url" in server ? hostOf(server.url) : [],
   );
-  return {
-    allowedHosts: [...(general.allowedHosts ?? []), ...(own.allowedHosts ?? []), ...servers],
-    credentials: { ...general.credentials, ...own.credentials },
-    directories: [...(general.directories ?? []), ...(own.directories ?? [])],
-    readOnly: general.readOnly || own.readOnly,
-    limits: { ...general.limits, ...own.limits },
-  };
+  return [own, { allowedHosts: servers }].reduce(mergeSandboxSettings, general);
 }
 
 export function planAccess(
@@ -54,7 +48,7 @@ export function planAccess(
   const env: Access["env"] = {};
   const withheld: string[] = [];
   for (const [name, value] of Object.entries(given)) {
-    if (OUTSIDE_PLACES.test(name) || (AGENT_HOME.test(name) && descriptor.env?.includes(name))) continue;
+    if (AGENT_HOME.test(name) && descriptor.env?.includes(name)) continue;
     // A weak password elsewhere may well be the name of a directory on PATH.
     const isSecret = looksLikeSecret(name, value) || (name !== "PATH" && masker.mask(value) !== value);
     if (isSecret && !Object.hasOwn(credentials, name)) withheld.push(name);

@@ -61,7 +61,7 @@ export async function planProvisions(
     env,
     resources: {
       workspace: site.cwd,
-      ...(await planView(site, settings, { profile, userHome: given.HOME })),
+      ...(await planView(site, settings, profile)),
       ...access,
       home: homes && sandboxHome(homes, nonce),
       env: without(env, access.credentials),

@@ -6,8 +6,11 @@ import { hasCommit, openCheckout } from "./checkout.ts";
 import type { Site } from "./site.ts";
 
 /** The same place in the conversation's own work tree, which is made on first use. */
-export async function enterWorktree(site: Site, id: string, baseCommit: string | undefined): Promise<Site> {
-  const main = await openCheckout(site.cwd);
+export async function enterWorktree(
+  site: Site,
+  { id, baseCommit, gitFrom }: { id: string; baseCommit?: string; gitFrom: string },
+): Promise<Site> {
+  const main = await openCheckout(gitFrom);
   if (!main) {
     throw new ThreadkeepError(
       "workspace_unavailable",

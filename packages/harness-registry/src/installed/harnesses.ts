@@ -8,7 +8,7 @@ import {
 } from "@threadkeep/contract";
 import { holdPackage } from "./in-use.ts";
 import { effectiveHoldings, type Holding, isHomeInProject, resolvePlaces } from "./inventory.ts";
-import { descriptorOf, startPackage, unmetNeeds } from "./launch.ts";
+import { descriptorOf, isModule, startPackage, unmetNeeds } from "./launch.ts";
 import { directoryOf } from "./records.ts";
 import { damageOf } from "./tree-digest.ts";
 
@@ -48,6 +48,11 @@ export function installedHarnesses(
         );
       }
       const harness = await startPackage(directory, install.launch, acpHarness);
+      if (options.sandbox?.isolated && !harness.usesSandbox) {
+        throw new ThreadkeepError("unsupported", `The harness "${id}" cannot run in a sandbox.`, {
+          hint: "Cancel the turn, and use another harness.",
+        });
+      }
       const { ready = true, hint } = (await harness.check?.(options.env)) ?? {};
       if (!ready)
         throw new ThreadkeepError("harness_unavailable", `The harness "${id}" is not ready.`, { hint });
@@ -70,6 +75,7 @@ export function installedHarnesses(
   return effectiveHoldings(places).map(({ id, install }) => ({
     descriptor: install ? descriptorOf(install.launch) : { id },
     fingerprint: install?.fingerprint,
+    usesSandbox: install && isModule(install.launch) ? true : "if-isolated",
     async check(env) {
       if (!install) return { ready: false, hint: INSTALL_LOCKED };
       const { tools, variables } = unmetNeeds(install.launch, env);

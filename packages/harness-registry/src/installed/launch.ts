@@ -30,6 +30,10 @@ function settingsOf(launch: Launch) {
 export const descriptorOf = (launch: Launch): Harness["descriptor"] =>
   harnessDescriptorSchema.strip().parse(settingsOf(launch));
 
+/** Only its code can say whether such a package keeps to a sandbox. */
+export const isModule = (launch: Launch): boolean =>
+  "package" in launch && launch.package.module !== undefined;
+
 /** What a package needs and this environment lacks. */
 export function unmetNeeds(launch: Launch, env: Environment): { tools: string[]; variables: string[] } {
   const { tools = [], requiredEnv = [] } = "package" in launch ? launch.package : {};
@@ -72,6 +76,7 @@ export async function startPackage(
   return {
     descriptor,
     fingerprint: harness.fingerprint,
+    usesSandbox: harness.usesSandbox,
     check: harness.check?.bind(harness),
     open: harness.open.bind(harness),
   };

@@ -34,12 +34,14 @@ export function requireEveryConversation(grant: Grant): void {
 /** What a token without `admin` may not choose for a turn. A runner checks the directory again, links resolved. */
 export function requireTameSettings(
   grant: Grant,
-  { env = [], workspace }: SendRequest,
+  { env = [], workspace, sandbox }: SendRequest,
   roots: readonly string[],
 ): void {
   if (isAdmin(grant)) return;
   if (env.length > 0)
     throw forbidden(grant, "pass the runner's variables to an agent", "Use a profile that passes them.");
+  if (sandbox === false)
+    throw forbidden(grant, "take a conversation out of its sandbox", "Leave out `sandbox`.");
   const { root, path = "." } = workspace ?? {};
   const rooted = root === undefined || roots.some((allowed) => staysInside(relative(allowed, resolve(root))));
   if (rooted && !isAbsolute(path) && !path.split(/[/\\]/).includes("..")) return;
