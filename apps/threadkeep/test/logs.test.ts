@@ -25,7 +25,7 @@ test("ls and harness ls print one object a line", async () => {
   expect((await tk.json(["ls", "--status", "idle"])).values).toEqual([]);
   expect((await tk.run(["ls"])).stdout).toMatch(/^pr-42 +queued +shell/m);
   const harnesses = (await tk.json(["harness", "ls"])).values;
-  expect(harnesses.filter(({ ready }) => ready).map(({ id }) => id)).toEqual(["shell"]);
+  expect(harnesses.filter(({ ready }) => ready).map(({ id }) => id)).toEqual(["shell", "model"]);
 });
 
 test("events slices by position, count and type, and follows", async () => {

@@ -44,6 +44,14 @@ test.for(["anthropic", "openai", "compatible"])("%s runs a tool, which has no ke
   expect(seen).not.toContain(KEY);
 });
 
+test("a message that names no model goes to the last one, with the history", async () => {
+  const { model, box } = await setUp([]);
+  await box.run(["run", "-c", "c", ...modelOf("openai"), "First"]);
+  expect((await box.run(["run", "-c", "c", "Second"])).code).toBe(0);
+  expect(model.requests[1].model).toBe("stand-in");
+  expect(model.requests[1].transcript).toMatch(/First.*Done.*Second/s);
+});
+
 const stores = {
   file: async () => [],
   git: async () => ["--store", "git"],

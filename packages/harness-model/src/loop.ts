@@ -14,6 +14,7 @@ const MIN_BUDGET = 1000;
 interface Agent {
   harness: string;
   model: Model;
+  modelName: string;
   instructions: string;
   sandbox: Sandbox;
   contextTokens: number;
@@ -26,7 +27,7 @@ interface Agent {
  */
 export async function runTurn(turn: TurnContext, agent: Agent): Promise<TurnResult> {
   const { harness, model, instructions, sandbox } = agent;
-  const reader = { harness, model: `${model.provider}/${model.modelId}`, budget: agent.contextTokens };
+  const reader = { harness, model: agent.modelName, budget: agent.contextTokens };
   const tail = await openLogTail(turn.getEvents);
   const spent = { inputTokens: 0, outputTokens: 0 };
   let answered = 0;

@@ -1,4 +1,4 @@
-import type { AgentEvent, LogEvent } from "@threadkeep/contract";
+import type { AgentEvent, LogEvent, TurnContext } from "@threadkeep/contract";
 import * as z from "zod";
 
 const providerOptions = z
@@ -50,6 +50,15 @@ export const eventOf = (mark: Mark): AgentEvent => ({ type: "agent.other", data:
 
 export function markOf(event: LogEvent): Mark | undefined {
   return event.type === "agent.other" ? markSchema.safeParse(event.data).data : undefined;
+}
+
+/** The model that a conversation last asked. */
+export async function lastModel(
+  getEvents: TurnContext["getEvents"],
+  before?: number,
+): Promise<string | undefined> {
+  const [event] = (await getEvents({ type: "agent.other", last: 1, before })).events;
+  return event && (markOf(event)?.value.model ?? lastModel(getEvents, event.seq));
 }
 
 export const callsOf = (step: Step): Call[] => step.content.filter((part) => part.type === "tool-call");

@@ -4,7 +4,7 @@ import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { createMemoryStore, scriptedHarness } from "@threadkeep/testkit";
 import { APICallError } from "ai";
 import { convertArrayToReadableStream, MockLanguageModelV3 } from "ai/test";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { modelHarness } from "./index.ts";
 
 const usage = { inputTokens: { total: 7 }, outputTokens: { total: 3 } };
@@ -122,6 +122,17 @@ test("trimming keeps the message, keeps calls with their results, and seldom mov
   expect(cuts.length).toBeLessThan(7);
 });
 
+test("a turn after a long history reads only the end of the log", async () => {
+  const { run, send, runner, store, requests } = setUp(counting(300), { contextTokens: 2000, maxSteps: 400 });
+  const { seq: length } = await run("Go");
+  await send("Again");
+  const read = vi.spyOn(store, "read");
+  await runner.drive("c");
+  expect(requests.at(-1)).toMatch(/n300.*Again/);
+  const seqs = read.mock.settledResults.flatMap(({ value }) => value.entries.map(({ event }) => event.seq));
+  expect(new Set(seqs).size).toBeLessThan(length / 2);
+});
+
 test("a request that is too long is trimmed harder, and a message that cannot fit fails", async () => {
   const { run, ran } = setUp((prompt) =>
     JSON.stringify(prompt).length > 12_000 ? refuses(400, "prompt is too long") : counting(30)(prompt),
@@ -190,11 +201,11 @@ test.for([
 });
 
 test.for([
-  ["anthropic/any", "ANTHROPIC_API_KEY is not set"],
-  ["sonnet", "names no known provider"],
-])("the model %s blocks the turn, and says why", async ([model, why]) => {
+  ["anthropic/any", "turn.blocked", "ANTHROPIC_API_KEY is not set"],
+  ["sonnet", "turn.failed", "names no known provider"],
+])("the model %s leads to %s, and says why", async ([model, ending, why]) => {
   const { type, data } = await setUp(() => [], { env: {} }).run("Go", { model });
-  expect(type).toBe("turn.blocked");
+  expect(type).toBe(ending);
   expect(data.error.message).toContain(why);
 });
 

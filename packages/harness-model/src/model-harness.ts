@@ -1,12 +1,13 @@
 import { type Environment, type Harness, parse, ThreadkeepError } from "@threadkeep/contract";
 import type { LanguageModel } from "ai";
 import * as z from "zod";
+import { lastModel } from "./marks.ts";
 import { loadModel } from "./providers.ts";
 
 export interface ModelHarnessOptions {
   /** Default: `model`. */
   id?: string;
-  /** For messages that name none: `provider/name`, or any model of the AI SDK. */
+  /** For messages that name none: `provider/name`, or any model of the AI SDK. Default: that of the last step. */
   model?: LanguageModel;
   /** Where the providers' keys and addresses are. Default: `process.env`. */
   env?: Environment;
@@ -44,7 +45,7 @@ export function modelHarness(options: ModelHarnessOptions = {}): Harness {
       explicitOnly: true,
     },
     usesSandbox: true,
-    async open({ sandbox, model: named, mcpServers = {}, skills = [] }) {
+    async open({ sandbox, model: named, resumeSessionId, mcpServers = {}, skills = [] }) {
       if (!sandbox) {
         throw new ThreadkeepError("harness_unavailable", `The harness "${id}" has nowhere to run tools.`, {
           hint: "Install @threadkeep/hands, and give the runner `hands`.",
@@ -55,14 +56,17 @@ export function modelHarness(options: ModelHarnessOptions = {}): Harness {
           hint: "Take them out of the profile, or use another harness.",
         });
       }
-      // The SDK is loaded only now, so that listing harnesses does not pay for it.
-      const [model, { runTurn }] = await Promise.all([
-        loadModel(named ?? options.model, env),
-        import("./loop.ts"),
-      ]);
       return {
-        resumed: false,
-        prompt: (turn) => runTurn(turn, { harness: id, model, instructions, sandbox, ...limits }),
+        // The log is the session. Saying that it goes on spares the runner from reading it all for a briefing.
+        sessionId: "log",
+        resumed: resumeSessionId !== undefined,
+        async prompt(turn) {
+          const given = named ?? options.model ?? (await lastModel(turn.getEvents));
+          // The SDK is loaded only now, so that listing harnesses does not pay for it.
+          const [model, { runTurn }] = await Promise.all([loadModel(given, env), import("./loop.ts")]);
+          const modelName = typeof given === "string" ? given : `${model.provider}/${model.modelId}`;
+          return runTurn(turn, { harness: id, model, modelName, instructions, sandbox, ...limits });
+        },
         async close() {},
       };
     },

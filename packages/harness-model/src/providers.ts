@@ -35,7 +35,7 @@ export async function loadModel(given: LanguageModel | undefined, env: Environme
   if (load) return load(name, env);
   const problem = given ? `${JSON.stringify(given)} names no known provider.` : "No model is named.";
   throw new ThreadkeepError("invalid", problem, {
-    hint: "Cancel this turn, and send it again with --model anthropic/NAME, openai/NAME or compatible/NAME.",
+    hint: "Send the message again with --model anthropic/NAME, openai/NAME or compatible/NAME.",
   });
 }
 
@@ -50,7 +50,7 @@ function required(env: Environment, name: string, fallback?: string): string {
 function address(env: Environment, name: string, fallback?: string): string {
   const value = required(env, name, fallback);
   if (/^https?:\/\//i.test(value) && URL.canParse(value)) return value;
-  throw new ThreadkeepError("invalid", `${name} is not an address.`, {
+  throw new ThreadkeepError("agent_login_required", `${name} is not an address.`, {
     hint: "Give one that begins with https:// or http://, then resume.",
   });
 }

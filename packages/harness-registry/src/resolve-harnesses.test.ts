@@ -8,7 +8,15 @@ const invalid = (words) =>
 
 test("each built-in agent is valid, and says how to install it and log in", () => {
   const entries = resolveHarnesses();
-  expect(entries.map(({ id }) => id)).toEqual(["claude", "codex", "gemini", "opencode", "copilot", "shell"]);
+  expect(entries.map(({ id }) => id)).toEqual([
+    "claude",
+    "codex",
+    "gemini",
+    "opencode",
+    "copilot",
+    "shell",
+    "model",
+  ]);
   for (const { agent } of entries.filter(({ kind }) => kind === "acp")) {
     expect(acpAgentSchema.parse(agent)).toMatchObject({
       install: `threadkeep harness install ${agent.id}`,
