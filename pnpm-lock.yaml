@@ -370,9 +370,15 @@ importers:
       '@modelcontextprotocol/server':
         specifier: ^2.6.0
         version: 2.6.0
+      '@threadkeep/contract':
+        specifier: workspace:*
+        version: link:../packages/contract
       '@threadkeep/engine':
         specifier: workspace:*
         version: link:../packages/engine
+      '@threadkeep/hands':
+        specifier: workspace:*
+        version: link:../packages/hands
       '@threadkeep/store-file':
         specifier: workspace:*
         version: link:../packages/store-file
@@ -490,6 +496,9 @@ importers:
       '@threadkeep/internal':
         specifier: workspace:*
         version: link:../internal
+      '@threadkeep/test-fixtures':
+        specifier: workspace:*
+        version: link:../../test-fixtures
       '@threadkeep/testkit':
         specifier: workspace:*
         version: link:../testkit

@@ -30,6 +30,7 @@ jobs:
           environment-name: tools
           create-args: --override-channels -c conda-forge actionlint uv
           init-shell: none
+      - uses: ./.github/actions/bubblewrap
       - run: PATH="$PATH:$TOOLS/bin" .ci/run
         env:
           TOOLS: ${{ steps.tools.outputs.environment-path }}

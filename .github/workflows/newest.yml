@@ -37,5 +37,6 @@ jobs:
           jq -r '.dependencies | keys[] + "@latest"' package.json | xargs npm install --save-exact --no-audit --no-fund
           npm ls
       - run: node test-fixtures/real-agents/install.js mcp-tools
+      - uses: ./.github/actions/bubblewrap
       - run: pnpm build:all
       - run: pnpm vitest run apps/threadkeep/test/real-agents apps/threadkeep/test/mcp packages/harness-acp packages/mcp-bridge

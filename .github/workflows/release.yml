@@ -56,6 +56,7 @@ jobs:
         with:
           persist-credentials: false
       - uses: ./.github/actions/setup
+      - uses: ./.github/actions/bubblewrap
       - run: pnpm check
       - run: pnpm release:prepare
       - id: pack

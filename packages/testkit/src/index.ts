@@ -1,5 +1,6 @@
 export { backendSuite } from "./backend/backend-suite.ts";
 export type { BackendSuiteOptions, BackendUnderTest } from "./backend/subject.ts";
+export { type HandsSuiteOptions, handsSuite } from "./hands-suite.ts";
 export { type HarnessSuiteOptions, harnessSuite } from "./harness-suite.ts";
 export { createMemoryStore } from "./memory-store.ts";
 export { type EventFields, sampleAppend } from "./sample-log.ts";

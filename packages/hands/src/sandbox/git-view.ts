@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
+import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { ThreadkeepError } from "@threadkeep/contract";
 import { runGit } from "@threadkeep/internal/git/run";
@@ -93,8 +94,16 @@ export async function gitViewOf(tree: string, options: ViewOptions): Promise<Git
   const frozen = settings.flatMap(({ origin, key, value }) => {
     const file = origin.startsWith("file:") ? resolve(tree, origin.slice("file:".length)) : undefined;
     if (!file) return [];
-    if (key === "core.hookspath") return [file, resolve(tree, value)];
-    return /^include(if\..*)?\.path$/.test(key) ? [file, resolve(dirname(file), value)] : [file];
+    const path = value.replace(/^~(?=\/)/, homedir);
+    if (key === "core.hookspath") return [file, resolve(tree, path)];
+    if (!/^include(if\..*)?\.path$/.test(key)) return [file];
+    const included = resolve(dirname(file), path);
+    // A directory in its place would stop git outside.
+    if (isWithin(realPathOf(included), tree) && !fs.lstatSync(included, { throwIfNoEntry: false })) {
+      fs.mkdirSync(dirname(included), { recursive: true });
+      fs.writeFileSync(included, "", { flag: "wx" });
+    }
+    return [file, included];
   });
   // A hook is often a link to a script in the work tree.
   const hooks = join(common, "hooks");

@@ -4,7 +4,8 @@ import { ancestorsOf, isWithin } from "../paths.ts";
 
 /** Of an installation's prefix. Never the prefix itself or its `etc`, where logins are kept. */
 const CODE = ["lib", "lib64", "libexec", "include"];
-const DATA = ["share", "pkg", "src", "conf", "go.env", "VERSION", "pyvenv.cfg"];
+const DATA = ["share", "pyvenv.cfg"];
+const OF_GO = ["go.env", "VERSION", "lib", "pkg", "src"];
 /** Beside the shims of pyenv, rbenv, asdf and their kind. */
 const SHIMMED = ["bin", "libexec", "versions", "version", "installs"];
 
@@ -27,10 +28,10 @@ export function toolchainOf(directory: string, homes: string[]): string[] {
   if (basename(directory) === "shims") return beside(SHIMMED);
   if (basename(directory) !== "bin" || homes.some((home) => isWithin(home, prefix))) return [directory];
   if (basename(prefix) === ".cargo") return beside(["../.rustup"]);
-  // In `~/project/bin`, what lies beside is someone's work.
-  const personal = holdsLogins(prefix, homes) || homes.includes(dirname(prefix));
+  if (existsSync(join(prefix, "go.env"))) return beside(OF_GO);
+  // Beside a project's `bin` lies someone's work.
   if (existsSync(join(prefix, ".git"))) return [directory];
-  return beside(personal ? CODE : [...CODE, ...DATA]);
+  return beside(holdsLogins(prefix, homes) ? CODE : [...CODE, ...DATA]);
 }
 
 /** What one program needs. `file` is a real path. */

@@ -75,7 +75,8 @@ export async function layOut({ site, grants, launch, searchPath, onClose }: Layo
 
   const frozen: string[] = [];
   const views: Mount[] = [];
-  const masked = new Set(hidden);
+  // A home may lie under /usr. That of a system account may be /usr/sbin itself.
+  const masked = new Set([...hidden, ...userHomes().filter((home) => /^\/usr\/(?!s?bin$)/.test(home))]);
   // What is removed on close is never used by git outside, so its repository is the sandbox's own.
   const trees = new Set(grants.map(({ path }) => path));
   for (const path of [realPathOf(site.home), join(scratch, "workspace")]) trees.delete(path);
@@ -85,7 +86,7 @@ export async function layOut({ site, grants, launch, searchPath, onClose }: Layo
       views.push(...view.mounts);
       frozen.push(...view.frozen);
       masked.delete(join(tree, ".git"));
-    } else if (tree === realPathOf(site.workspace) && mountAt(tree, mounts)?.kind === "write") {
+    } else if (mountAt(tree, mounts)?.kind === "write" && statSync(tree).isDirectory()) {
       onClose(reserveDotGit(tree));
       masked.add(join(tree, ".git"));
     }

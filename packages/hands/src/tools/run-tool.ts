@@ -52,9 +52,9 @@ export function createRunTool(
     if (isolated && process.pid === 2) {
       try {
         // In a pid namespace of our own, this is all that the command started, however it hid.
-        process.kill(-1, "SIGKILL");
+        while (process.kill(-1, "SIGKILL")) await new Promise((resolve) => setTimeout(resolve, 1));
       } catch {
-        // It left nothing.
+        // None is left.
       }
       return;
     }
