@@ -7,6 +7,7 @@ import { pinnedVersion, startNpmRegistry } from "@threadkeep/test-fixtures/real-
 import { startStandInModel } from "@threadkeep/test-fixtures/real-agents/stand-in-model.ts";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { expect, onTestFinished, test } from "vitest";
+import { needBubblewrap } from "./isolation/witness.ts";
 import { needTerminal, sandbox } from "./sandbox.ts";
 
 const EXAMPLE = fileURLToPath(new URL("../../../examples/adapter", import.meta.url));
@@ -118,7 +119,7 @@ test("at a terminal, run offers to install what is missing", async ({ skip }) =>
 
 test("real Claude Code is installed from its npm package, the lock gives CI the same bytes, and it completes a turn", {
   timeout: 400_000,
-}, async () => {
+}, async ({ skip }) => {
   const name = "@agentclientprotocol/claude-agent-acp";
   const version = pinnedVersion(name);
   const entry = {
@@ -155,4 +156,11 @@ test("real Claude Code is installed from its npm package, the lock gives CI the 
   expect(await digestIn(ci)).toBe(await digestIn(author));
   const turn = await succeeds(ci.run(["run", "--harness", "claude", "--trust-project", "Greet me"]));
   expect(turn.stdout).toContain("Hello from the stand-in model.");
+
+  // The package lies in THREADKEEP_HOME, which a sandbox hides.
+  needBubblewrap(skip);
+  const boxed = await succeeds(
+    ci.run(["run", "--harness", "claude", "--sandbox", "--trust-project", "Greet me"]),
+  );
+  expect(boxed.stdout).toContain("Hello from the stand-in model.");
 });
