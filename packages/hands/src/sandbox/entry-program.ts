@@ -1,4 +1,5 @@
 import { executorSource, SOURCE_PRELUDE } from "../tools/executor-program.ts";
+import { startBridge } from "./bridge.ts";
 
 /** Threadkeep's own files, as the inside sees them. */
 export const INSIDE = "/.threadkeep";
@@ -13,24 +14,11 @@ export interface Entry {
 }
 
 /** The first process inside. It runs from text, so it uses nothing from outside itself. */
-async function enter(directory: string, execute: (setting: object) => void) {
+async function enter(directory: string, bridge: typeof startBridge, execute: (setting: object) => void) {
   const fs = process.getBuiltinModule("node:fs");
-  const net = process.getBuiltinModule("node:net");
   const { env, ports, command }: Entry = JSON.parse(fs.readFileSync(`${directory}/entry.json`, "utf8"));
 
-  function bridge(port: number, host: string) {
-    const server = net.createServer({ allowHalfOpen: true, noDelay: true }, (client) => {
-      const proxy = net.connect({ path: `${directory}/proxy.sock`, allowHalfOpen: true });
-      client.on("error", () => proxy.destroy()).pipe(proxy);
-      proxy.on("error", () => client.destroy()).pipe(client);
-    });
-    // There may be no IPv6, and a port under 1024 is reached only through the proxy.
-    return new Promise<unknown>((resolve) =>
-      server.on("error", resolve).on("listening", resolve).listen(port, host),
-    );
-  }
-
-  await Promise.all(ports.flatMap((port) => [bridge(port, "127.0.0.1"), bridge(port, "::1")]));
+  await bridge(`${directory}/proxy.sock`, ports);
   if (!command) return execute({ env, isolated: true });
 
   const [program = "", ...args] = command;
@@ -47,5 +35,5 @@ async function enter(directory: string, execute: (setting: object) => void) {
 }
 
 export function entrySource(): string {
-  return `${SOURCE_PRELUDE} (${enter})(${JSON.stringify(INSIDE)}, ${executorSource()})`;
+  return `${SOURCE_PRELUDE} (${enter})(${JSON.stringify(INSIDE)}, ${startBridge}, ${executorSource()})`;
 }

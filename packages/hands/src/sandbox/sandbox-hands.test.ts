@@ -227,6 +227,17 @@ describe("in bubblewrap", () => {
     await once(held, "end");
   });
 
+  test("a server that was started inside is reached by a client that uses the proxy", async ({ skip }) => {
+    need(skip, "curl", "--version");
+    const { host } = await serve();
+    const server = `require("http").createServer((request, response) => request.pipe(response).write(request.url))
+      .listen(4096, "127.0.0.1", () => require("fs").writeFileSync("up", ""))`;
+    const { run } = provision({ files: { "server.cjs": server }, allowedHosts: [host] });
+    const inside = "http://127.0.0.1:4096";
+    const curls = `curl -s http://${host}/ ${inside}/a http://${host}/; curl -sp -d c ${inside}/b; curl -sp http://${host}/`;
+    expect(await run(`mkfifo up; node server.cjs & cat up; ${curls}`)).toBe("ok/aok/bcok");
+  });
+
   describe("git", () => {
     test("reads the repository, but changes nothing that git outside would run", async () => {
       const workspace = repository();
