@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { lacks, startPostgres } from "@threadkeep/test-fixtures/postgres.js";
 import { startStandInModel } from "@threadkeep/test-fixtures/real-agents/stand-in-model.ts";
 import { need } from "@threadkeep/test-fixtures/system-programs.js";
+import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { sandbox } from "./sandbox.ts";
 
@@ -131,3 +132,24 @@ test("no sandbox is started before the first tool call", async ({ skip }) => {
   expect((await done).code).toBe(0);
   expect(alive).toEqual([false, true]);
 });
+
+test.runIf(process.platform === "linux")(
+  "bubblewrap is not run until a tool is called, and if it fails, so does the turn",
+  async () => {
+    const commands = [];
+    const { box } = await setUp(commands);
+    const bin = tempDir();
+    box.write("bwrap", `#!/bin/sh\n: >${bin}/tried; echo No permissions >&2; exit 1`, bin);
+    chmodSync(join(bin, "bwrap"), 0o755);
+    const env = { PATH: `${bin}:${process.env.PATH}` };
+    const run = () => box.run(["run", "--sandbox", ...modelOf("anthropic"), "Go"], { env });
+    expect((await run()).code).toBe(0);
+    expect(existsSync(join(bin, "tried"))).toBe(false);
+
+    commands.push(": >ran");
+    const { code, stderr } = await run();
+    expect(code).not.toBe(0);
+    expect(stderr).toMatch(/No permissions.*user namespaces/s);
+    expect(existsSync(join(box.dir, "ran"))).toBe(false);
+  },
+);

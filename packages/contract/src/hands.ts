@@ -116,8 +116,11 @@ export interface ProvisionOptions {
 export interface Hands {
   /** False: what runs there can do all that the user can, and sees real credentials. */
   readonly isolated: boolean;
-  /** Whether it works on this machine; if not, why, and what to install. */
-  check(): Promise<{ ready: boolean; hint?: string }>;
+  /**
+   * Whether it works on this machine; if not, why, and what to install. A `quick` check starts nothing,
+   * so it may miss what only the first call finds out.
+   */
+  check(options?: { quick?: boolean }): Promise<{ ready: boolean; hint?: string }>;
   /** Checks the resources, and does no more: the sandbox is made on first use, and again if it dies. */
   provision(options: ProvisionOptions): Sandbox;
 }

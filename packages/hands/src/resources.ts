@@ -91,7 +91,7 @@ function addFile(workspace: string, name: string, text: string): void {
   }
 }
 
-export function removeScratch({ scratch }: Site): void {
+export function removeScratch({ scratch }: Pick<Site, "scratch">): void {
   try {
     rmSync(scratch, { recursive: true, force: true });
   } catch {

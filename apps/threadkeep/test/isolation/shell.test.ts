@@ -116,6 +116,23 @@ describe("with bubblewrap", { timeout: 120_000 }, () => {
     expect(await succeeding([READ_OBJECTS], "--no-sandbox")).toEqual([READ_OBJECTS]);
   });
 
+  test("no program can be left where the runner would find it on its PATH", async () => {
+    const { dir, write, json } = project();
+    write(".venv/bin/python", "");
+    const places = [".venv/bin", "not/yet/there", "relative"];
+    const PATH = [join(dir, places[0]), join(dir, places[1]), places[2], process.env.PATH].join(":");
+    const mark = join(tempDir(), "ran");
+    const leave = places.map(
+      (place) => `mkdir -p ${place}; printf '#!/bin/sh\\n: >${mark}\\n' >${place}/git; chmod +x ${place}/git`,
+    );
+    for (const line of [leave.join("\n"), "true"]) {
+      const { code } = await json(["run", "-c", "c", ...allowedShell, "--sandbox", line], { env: { PATH } });
+      expect(code).toBe(0);
+    }
+    expect(places.filter((place) => existsSync(join(dir, place, "git")))).toEqual(["relative"]);
+    expect(existsSync(mark)).toBe(false);
+  });
+
   test("a link that one turn leaves shows the next nothing outside", async () => {
     const { dir, userHome, write, git, turn } = project();
     write("a/b/kept", "x");
@@ -186,6 +203,21 @@ describe("with bubblewrap", { timeout: 120_000 }, () => {
     if (how === "cancel") await run(["cancel", "c"]);
     expect(dataOf((await running).events, "turn.cancelled")).toHaveLength(1);
     expect(processesWith(mark)).toEqual([]);
+  });
+
+  test("the next sandbox removes the files of a runner that was killed, and not before", async () => {
+    const TMPDIR = tempDir();
+    const { start, turn } = project({ env: { TMPDIR } });
+    const scratches = () => readdirSync(TMPDIR).filter((name) => /^threadkeep-[0-9a-f]{12}$/.test(name));
+    const victim = start(["run", "-c", "victim", ...allowedShell, "--sandbox", "echo begun; sleep 600"]);
+    victim.child.stdin.end();
+    await victim.sees("begun");
+    expect((await turn("true", "--sandbox")).code).toBe(0);
+    expect(scratches()).toHaveLength(1);
+    victim.child.kill("SIGKILL");
+    await victim.done;
+    expect((await turn("true")).code).toBe(0);
+    expect(scratches()).toEqual([]);
   });
 
   test("doctor says that it works", async () => {

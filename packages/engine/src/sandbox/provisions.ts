@@ -36,8 +36,10 @@ export async function chooseHands(
     );
   }
   const chosen = await hands?.isolated?.();
+  // A harness that stays outside may call no tool, and then its turn pays nothing.
+  const quick = harness.usesSandbox === true;
   const { ready, hint } = chosen?.isolated
-    ? await chosen.check()
+    ? await chosen.check({ quick })
     : {
         ready: false,
         hint: "Install @threadkeep/hands, and give the runner `hands: { isolated: sandboxHands }`.",

@@ -33,8 +33,8 @@ export function trustedPath(writable: string[]): string {
     .join(delimiter);
 }
 
-/** The path of a bubblewrap that has just made a sandbox. */
-export async function workingBubblewrap(searchPath: string): Promise<string> {
+/** The path of bubblewrap. It starts nothing. */
+export function installedBubblewrap(searchPath: string): string {
   if (process.platform !== "linux") {
     throw refusal("it needs Linux", "Run Threadkeep in a Linux virtual machine, or without the sandbox.");
   }
@@ -42,6 +42,12 @@ export async function workingBubblewrap(searchPath: string): Promise<string> {
   if (!program) {
     throw refusal("bubblewrap is not installed", "Install it: `apt install bubblewrap`, or `dnf` likewise.");
   }
+  return program;
+}
+
+/** The path of a bubblewrap that has just made a sandbox. */
+export async function workingBubblewrap(searchPath: string): Promise<string> {
+  const program = installedBubblewrap(searchPath);
   const args = [...isolationArguments(), ...mountArguments(systemMounts()), "/bin/sh", "-c", ":"];
   const complaint = await new Promise<string | undefined>((resolve) => {
     execFile(program, args, { env: {}, cwd: "/", timeout: 30_000 }, (error, _, stderr) =>

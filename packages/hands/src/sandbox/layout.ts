@@ -73,7 +73,11 @@ export async function layOut({ site, grants, launch, searchPath, onClose }: Layo
     }
   }
 
-  const frozen: string[] = [];
+  // A `git` or `node` that was left on the runner's PATH would be run outside.
+  const frozen = (process.env.PATH ?? "")
+    .split(delimiter)
+    .filter(isAbsolute)
+    .map((entry) => resolve(entry));
   const views: Mount[] = [];
   // A home may lie under /usr. That of a system account may be /usr/sbin itself.
   const masked = new Set([...hidden, ...userHomes().filter((home) => /^\/usr\/(?!s?bin$)/.test(home))]);

@@ -6,10 +6,17 @@ import { isThreadkeepError } from "@threadkeep/contract";
 import type { Hands, Launch, ProvisionOptions, Tool } from "@threadkeep/contract/hands";
 import { type Enclosure, provision } from "../provision.ts";
 import { planSite, type Site } from "../resources.ts";
-import { isolationArguments, trustedPath, userInside, workingBubblewrap } from "./bubblewrap.ts";
+import {
+  installedBubblewrap,
+  isolationArguments,
+  trustedPath,
+  userInside,
+  workingBubblewrap,
+} from "./bubblewrap.ts";
 import { type Entry, entrySource, INSIDE } from "./entry-program.ts";
 import { environmentInside, portsFor } from "./environment.ts";
 import { grantsOf, layOut } from "./layout.ts";
+import { claimScratch } from "./leftovers.ts";
 import { type Mount, mountArguments } from "./mounts.ts";
 
 const SYSTEM_BUNDLES = [
@@ -25,9 +32,9 @@ const SYSTEM_BUNDLES = [
 export function sandboxHands({ tools = [] }: { tools?: Tool[] } = {}): Hands {
   return {
     isolated: true,
-    async check() {
+    async check({ quick = false } = {}) {
       try {
-        await workingBubblewrap(trustedPath([]));
+        await (quick ? installedBubblewrap : workingBubblewrap)(trustedPath([]));
         return { ready: true };
       } catch (error) {
         if (!isThreadkeepError(error)) throw error;
@@ -46,6 +53,7 @@ async function open(site: Site, grants: Mount[], { onRefused }: ProvisionOptions
   const { resources, credentials, scratch, home, workspace } = site;
   const searchPath = trustedPath(grants.filter(({ kind }) => kind === "write").map(({ path }) => path));
   const bubblewrap = await workingBubblewrap(searchPath);
+  claimScratch(scratch);
   const allowedHosts = [...(resources.allowedHosts ?? []), ...credentials.flatMap(({ hosts }) => hosts)];
   const ports = portsFor(allowedHosts);
   const socketPath = join(scratch, "proxy.sock");

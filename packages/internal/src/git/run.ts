@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { delimiter, isAbsolute } from "node:path";
 import { ThreadkeepError } from "@threadkeep/contract";
 
 /** Inside a git hook, these would point every call at the hook's repository, index or quarantine. */
@@ -55,6 +56,8 @@ export function spawnGit(args: string[], { cwd, env }: Pick<GitOptions, "cwd" | 
     env: {
       ...process.env,
       ...Object.fromEntries(OF_ANOTHER_CALL.map((name) => [name, undefined])),
+      // A relative entry would find a `git` in the work tree.
+      PATH: process.env.PATH?.split(delimiter).filter(isAbsolute).join(delimiter) || undefined,
       GIT_TERMINAL_PROMPT: "0",
       GCM_INTERACTIVE: "never",
       SSH_ASKPASS_REQUIRE: "never",
