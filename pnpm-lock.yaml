@@ -777,6 +777,31 @@ importers:
         specifier: ^1.4.2
         version: 1.4.2
 
+  packages/work:
+    dependencies:
+      '@threadkeep/contract':
+        specifier: workspace:^
+        version: link:../contract
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@threadkeep/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@threadkeep/harness-shell':
+        specifier: workspace:*
+        version: link:../harness-shell
+      '@threadkeep/internal':
+        specifier: workspace:*
+        version: link:../internal
+      '@threadkeep/store-file':
+        specifier: workspace:*
+        version: link:../store-file
+      '@threadkeep/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+
   test-fixtures:
     dependencies:
       '@copilotkit/aimock':

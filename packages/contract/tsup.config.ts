@@ -1,3 +1,5 @@
 import { library } from "../../tsup.base.ts";
 
-export default library({ entry: { index: "src/index.ts", hands: "src/hands.ts" } });
+export default library({
+  entry: { index: "src/index.ts", hands: "src/hands.ts", work: "src/work/index.ts" },
+});

@@ -1,0 +1,2 @@
+export type * from "./plan.ts";
+export type * from "./run.ts";
