@@ -358,6 +358,9 @@ importers:
       '@threadkeep/transport-http':
         specifier: workspace:*
         version: link:../../packages/transport-http
+      '@threadkeep/work':
+        specifier: workspace:*
+        version: link:../../packages/work
       standardwebhooks:
         specifier: ^1.4.2
         version: 1.4.2
@@ -439,12 +442,18 @@ importers:
       '@threadkeep/transport-http':
         specifier: workspace:^
         version: link:../transport-http
+      '@threadkeep/work':
+        specifier: workspace:^
+        version: link:../work
       commander:
         specifier: ^14.0.3
         version: 14.0.3
       diff:
         specifier: ^10.0.1
         version: 10.0.1
+      fs-native-extensions:
+        specifier: 'catalog:'
+        version: 1.5.1
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
@@ -782,6 +791,9 @@ importers:
       '@threadkeep/contract':
         specifier: workspace:^
         version: link:../contract
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7
