@@ -1,3 +1,5 @@
+import type { AttemptFailure, DeliveryOutcome } from "./events.ts";
+
 export type TaskStatus =
   | "pending"
   | "writing"
@@ -13,9 +15,12 @@ export interface AttemptView {
   /** From 1. */
   number: number;
   conversationId: string;
+  gatesConversationId?: string;
   reviewConversationId?: string;
   /** Why it did not pass. */
-  failure?: { cause: "writer" | "paths" | "gate" | "review" | "conflict" | "merge_gate"; detail: string };
+  failure?: AttemptFailure;
+  /** Why it ended with no result. It does not count towards the limit. */
+  abandoned?: string;
 }
 
 export interface TaskView {
@@ -28,6 +33,8 @@ export interface TaskView {
   attempts: AttemptView[];
   /** Once accepted: the merged commit. */
   commit?: string;
+  /** Once its source was told. */
+  delivery?: DeliveryOutcome;
 }
 
 /** A run as people see it. */

@@ -1,0 +1,76 @@
+import type { DeliveryOutcome, PlannedTask, Review, WorkReceipt } from "./events.ts";
+import type { AttemptView, RunView, TaskStatus, TaskView } from "./run.ts";
+
+export interface AttemptState extends AttemptView {
+  basis: string;
+  base: string;
+  /** Absent once it has ended. */
+  stage?: "writing" | "checking" | "reviewing" | "merging";
+  commit?: string;
+  review?: Review;
+}
+
+/** All that a task has been through, under any revision. */
+export interface TaskHistory {
+  attempts: readonly AttemptState[];
+  /** One for each digest that was accepted, oldest first. */
+  results: readonly { receipt: WorkReceipt; delivery?: DeliveryOutcome }[];
+}
+
+export interface RunRecord {
+  /** Of the last event that changed it. */
+  seq: number;
+  /** The last controller's turn and plan. */
+  plan?: { turnId?: string; revision: string; branch: string; tasks: readonly PlannedTask[] };
+  /** A plan whose parts are still coming. */
+  listing?: { revision: string; tasks: readonly PlannedTask[] };
+  approvedRevisions: readonly string[];
+  /** Where the branch should be. */
+  head?: string;
+  /** A receipt that holds if the branch has its commit. */
+  landing?: WorkReceipt;
+  histories: ReadonlyMap<string, TaskHistory>;
+}
+
+/** What a run's events add up to. */
+export interface WorkState extends RunRecord {
+  /** Absent until there is a plan. */
+  view?: RunView;
+}
+
+/** The receipts of the present plan's tasks, in its order. */
+export function receiptsOf({ plan, histories }: RunRecord): WorkReceipt[] {
+  return (plan?.tasks ?? []).flatMap((task) => resultOf(histories.get(task.id), task)?.receipt ?? []);
+}
+
+/** The accepted result of a task as it is now, if it has one. */
+export function resultOf(history: TaskHistory | undefined, { digest }: { digest: string }) {
+  return history?.results.find(({ receipt }) => receipt.taskDigest === digest);
+}
+
+export function viewOf({ plan, histories, approvedRevisions }: RunRecord): RunView | undefined {
+  if (!plan) return undefined;
+  const lost = new Set<string>();
+  const tasks = plan.tasks.map((task): TaskView => {
+    const { id, title, needs, maxAttempts } = task;
+    const history = histories.get(id);
+    const result = resultOf(history, task);
+    const status = result ? "accepted" : statusOf(task, history?.attempts ?? [], lost);
+    if (status === "failed" || status === "blocked") lost.add(id);
+    const attempts = (history?.attempts ?? []).map(
+      ({ basis, base, stage, commit, review, ...shown }): AttemptView => shown,
+    );
+    const accepted = result && { commit: result.receipt.commit, delivery: result.delivery };
+    return { id, title, needs, status, maxAttempts, attempts, ...accepted };
+  });
+  const { revision, branch } = plan;
+  return { revision, approved: approvedRevisions.includes(revision), branch, tasks };
+}
+
+function statusOf(task: PlannedTask, attempts: readonly AttemptState[], lost: Set<string>): TaskStatus {
+  const counted = attempts.filter(({ basis }) => basis === task.basis);
+  const stage = counted.at(-1)?.stage;
+  if (stage) return stage;
+  if (counted.filter(({ failure }) => failure).length >= task.maxAttempts) return "failed";
+  return task.needs.some((id) => lost.has(id)) ? "blocked" : "pending";
+}
