@@ -791,6 +791,9 @@ importers:
       '@threadkeep/contract':
         specifier: workspace:^
         version: link:../contract
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       yaml:
         specifier: ^2.9.1
         version: 2.9.1

@@ -1,1 +1,1 @@
-export {};
+export { type PlanOptions, planWork } from "./plan/plan-work.ts";

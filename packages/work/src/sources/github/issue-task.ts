@@ -1,0 +1,77 @@
+import * as z from "zod";
+import { digestOfList } from "../../plan/digest.ts";
+import type { SourceTask } from "../source.ts";
+
+export interface IssueSettings {
+  /** OWNER/NAME. */
+  repository: string;
+  label: string;
+  /** Everything that an issue's author has no say in. */
+  defaults: Omit<SourceTask, "id" | "goal" | "needs" | "needsReceipts" | "origin">;
+}
+
+export const issueSchema = z.object({
+  number: z.int(),
+  title: z.string(),
+  body: z.string().nullish(),
+  state: z.string(),
+  state_reason: z.string().nullish(),
+  labels: z.array(z.union([z.string(), z.object({ name: z.string().optional() })])),
+  comments: z.int(),
+  updated_at: z.string(),
+  pull_request: z.unknown().optional(),
+});
+
+export type Issue = z.infer<typeof issueSchema>;
+
+const CHECKBOX = /^([ \t]*(?:[-*+]|\d+[.)])[ \t]+)\[[ xX]\](?=[ \t])/gm;
+
+/** Without HTML comments, which whoever gave the label did not see, and with no box ticked. */
+function goalOf({ title, body }: Issue): string {
+  const visible = (body ?? "")
+    .replace(/\r\n?/g, "\n")
+    .replace(/(^ {0,3}```[\s\S]*?^ {0,3}```|`[^`\n]+`)|<!--[\s\S]*?(?:-->|(?![\s\S]))/gm, "$1");
+  return `${title.trim()}\n\n${visible.replace(CHECKBOX, "$1[ ]").trim()}`.trim();
+}
+
+/** Not `updated_at`, which any comment moves, our own included. */
+export function versionOf(issue: Issue): string {
+  return digestOfList([issue.number, goalOf(issue)]);
+}
+
+/** The lines of the body that are outside code blocks. */
+function proseOf(issue: Issue): string[] {
+  const prose = goalOf(issue).replace(/^ {0,3}(```|~~~)[\s\S]*?(^ {0,3}\1|(?![\s\S]))/gm, "");
+  return prose.split("\n").slice(1);
+}
+
+/** The issues named on lines that start with "Depends on" or "Blocked by". */
+export function dependenciesOf(issue: Issue, repository: string): number[] {
+  const numbers = proseOf(issue)
+    .filter((line) => /^[\s*_+-]*(depends on|blocked by)\b/i.test(line))
+    .flatMap((line) => [...line.matchAll(/(?<![\w.-])([\w.-]+\/[\w.-]+)?(?:#|\/issues\/)(\d{1,9})\b/g)])
+    .filter(([, named = repository]) => named.toLowerCase() === repository.toLowerCase())
+    .map(([, , number]) => Number(number));
+  return [...new Set(numbers)];
+}
+
+export function taskOf(issue: Issue, { repository, defaults }: IssueSettings, met: Set<number>): SourceTask {
+  const ref = `${repository}#${issue.number}`;
+  const idOf = (number: number) => `issue-${number}`;
+  const dependencies = dependenciesOf(issue, repository);
+  const listed = proseOf(issue).flatMap((line) => {
+    const item = line.replace(CHECKBOX, "");
+    return item !== line && item.trim() ? [item.trim()] : [];
+  });
+  return {
+    ...defaults,
+    id: idOf(issue.number),
+    goal: goalOf(issue),
+    criteria: [...new Set([...listed, ...defaults.criteria])],
+    needs: dependencies.filter((number) => !met.has(number)).map(idOf),
+    metNeeds: dependencies.filter((number) => met.has(number)).map(idOf),
+    needsReceipts: [],
+    origin: { source: "github", ref, version: versionOf(issue) },
+    placeOf: (field, item) => (field === "id" || field === "needs" ? ref : defaults.placeOf(field, item)),
+  };
+}

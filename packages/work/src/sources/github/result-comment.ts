@@ -1,0 +1,30 @@
+import type { Delivery } from "@threadkeep/contract/work";
+import * as z from "zod";
+import { digestOf } from "../../plan/digest.ts";
+
+export const commentSchema = z.object({
+  body: z.string().optional(),
+  created_at: z.string(),
+  author_association: z.string().optional(),
+  user: z.object({ type: z.string().optional() }).nullable(),
+});
+
+export type Comment = z.infer<typeof commentSchema>;
+
+/** Without a key, it is the start of every marker for that run and version. */
+export function markerOf(runId: string, version: string, key?: string): string {
+  return `<!-- threadkeep run=${runId} version=${version} ${key === undefined ? "" : `key=${digestOf(key)} -->`}`;
+}
+
+export function resultComment({ runId, origin, key, commit, branch }: Delivery): string {
+  return `${markerOf(runId, origin.version, key)}\nThreadkeep accepted this as ${commit}, on the branch \`${branch}\`.`;
+}
+
+/** Anyone may comment on a public issue, so a stranger's marker counts for nothing. */
+export function findMarked(comments: Comment[], marker: string): Comment | undefined {
+  return comments.find(
+    ({ body, user, author_association: association = "" }) =>
+      body?.startsWith(marker) &&
+      (user?.type === "Bot" || ["OWNER", "MEMBER", "COLLABORATOR"].includes(association)),
+  );
+}
