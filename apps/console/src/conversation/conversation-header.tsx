@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import type { Backend, Conversation } from "@threadkeep/contract";
+import { workLabels } from "@threadkeep/contract/work";
 import { Download } from "lucide-react";
 import { Link } from "wouter";
 import { labelsOf } from "../list/use-conversations.ts";
@@ -15,6 +16,8 @@ export function ConversationHeader(props: { id: string; conversation?: Conversat
   const { backend } = useSession();
   const exporting = useMutation({ mutationFn: () => download(backend, id) });
   const parent = conversation?.parent?.conversationId;
+  const run = conversation?.labels[workLabels.run];
+  const views = run === id ? { graph: "Graph", transcript: VIEWS.transcript } : VIEWS;
   return (
     <header className="conversation-header">
       <div className="heading">
@@ -33,6 +36,11 @@ export function ConversationHeader(props: { id: string; conversation?: Conversat
       </div>
       <p className="details muted small">
         <code>{id}</code>
+        {run && run !== id && (
+          <span>
+            part of <Link href={`/c/${encodeURIComponent(run)}/graph`}>{run}</Link>
+          </span>
+        )}
         {parent && (
           <span>
             forked from <Link href={`/c/${parent}`}>{parent}</Link>
@@ -47,7 +55,7 @@ export function ConversationHeader(props: { id: string; conversation?: Conversat
       </p>
       <Failure error={exporting.error} />
       <nav className="tabs" aria-label="Views">
-        {Object.entries(VIEWS).map(([name, label]) => (
+        {Object.entries(views).map(([name, label]) => (
           <Link
             key={name}
             href={name === "transcript" ? `/c/${id}` : `/c/${id}/${name}`}

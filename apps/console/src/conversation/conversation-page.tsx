@@ -1,11 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
 import { type Conversation, hasCode } from "@threadkeep/contract";
+import { workLabels } from "@threadkeep/contract/work";
 import { Square } from "lucide-react";
 import { Link, useSearchParams } from "wouter";
 import { useSession } from "../session/session.ts";
 import { navigate } from "../shell/hash-routing.ts";
 import { usePageTitle } from "../ui/page-title.ts";
 import { Empty, Failure, Loading } from "../ui/states.tsx";
+import { GraphView } from "../work/graph-view.tsx";
 import { Composer } from "./composer.tsx";
 import { ConversationHeader } from "./conversation-header.tsx";
 import { TimelineView } from "./timeline-view.tsx";
@@ -44,7 +46,10 @@ export function ConversationPage({ id, view = "transcript" }: { id: string; view
       )}
       {window && view === "timeline" && <TimelineView id={id} window={window} reader={reader} />}
       {window && view === "usage" && <UsageView id={id} window={window} />}
-      {window && view !== "timeline" && view !== "usage" && (
+      {conversation && view === "graph" && (
+        <GraphView id={id} lastSeq={conversation.lastSeq} running={conversation.status === "running"} />
+      )}
+      {window && !["timeline", "usage", "graph"].includes(view) && (
         <>
           <TranscriptView id={id} window={window} target={target} reader={reader} showEnd={showEnd} />
           {conversation && <Dock conversation={conversation} onSent={onSent} />}
@@ -61,6 +66,12 @@ function Dock({ conversation, onSent }: { conversation: Conversation; onSent(): 
   if (status === "closed")
     return <p className="dock column muted">This conversation is closed. Fork a turn to go on from it.</p>;
   if (!can("send")) return null;
+  if (conversation.labels[workLabels.run] === id)
+    return (
+      <p className="dock column muted">
+        This is a run of tasks, which <code>threadkeep work run</code> drives.
+      </p>
+    );
   return (
     <div className="dock column stack">
       <Failure error={cancel.error} />

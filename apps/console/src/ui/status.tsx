@@ -1,6 +1,7 @@
 import type { ConversationStatus, TurnStatus } from "@threadkeep/contract";
+import type { TaskStatus } from "@threadkeep/contract/work";
 
-type Status = ConversationStatus | TurnStatus;
+type Status = ConversationStatus | TurnStatus | TaskStatus;
 
 export const StatusDot = ({ status }: { status: Status }) => (
   <span className="dot" data-status={status} role="img" aria-label={status} />
