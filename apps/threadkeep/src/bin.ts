@@ -23,6 +23,7 @@ const code = await runCli({
     acp: () => import("@threadkeep/harness-acp"),
     shell: () => import("@threadkeep/harness-shell"),
     model: () => import("@threadkeep/harness-model"),
+    work: () => import("@threadkeep/work"),
   },
 });
 process.exit(code);

@@ -19,6 +19,7 @@ export const installedParts: Parts = {
   acp: () => load("@threadkeep/harness-acp"),
   shell: () => load("@threadkeep/harness-shell"),
   model: () => load("@threadkeep/harness-model"),
+  work: () => load("@threadkeep/work"),
 };
 
 async function load(entry: string) {

@@ -13,7 +13,13 @@ import type {
   Store,
 } from "@threadkeep/contract";
 import type { HandsProviders } from "@threadkeep/contract/hands";
+import type { PreparedPlan, WorkRuns } from "@threadkeep/contract/work";
 import type { CheckSettings } from "./commands/harness-check.ts";
+
+interface WorkFiles {
+  planWork(options: { file: string; cwd: string; env: Environment }): Promise<PreparedPlan>;
+  runIdOf(options: { file: string; cwd: string }): Promise<string>;
+}
 
 /**
  * The packages that the command line is made of. Each is loaded only by a command that needs it.
@@ -38,4 +44,5 @@ export interface Parts {
   acp(): Promise<{ acpHarness(agent: AcpAgent): Harness }>;
   shell(): Promise<{ shellHarness(): Harness }>;
   model(): Promise<{ modelHarness(options: { env: Environment }): Harness }>;
+  work(): Promise<WorkRuns & WorkFiles>;
 }

@@ -7,6 +7,7 @@ import { addHarnessCommands } from "./grammar/harnesses.ts";
 import { addServingCommands } from "./grammar/serving.ts";
 import { addSetupCommands } from "./grammar/setup.ts";
 import { addTurnCommands } from "./grammar/turns.ts";
+import { addWorkCommands } from "./grammar/work.ts";
 import { withoutPasswords } from "./render/passwords.ts";
 import type { Terminal } from "./terminal/terminal.ts";
 
@@ -66,6 +67,7 @@ export function createProgram({ version, terminal, run }: ProgramOptions): Comma
   const grammar: Grammar = { program, command, group, add: command.bind(undefined, program) };
   addTurnCommands(grammar);
   addConversationCommands(grammar);
+  addWorkCommands(grammar);
   addServingCommands(grammar);
   addHarnessCommands(grammar);
   addSetupCommands(grammar);

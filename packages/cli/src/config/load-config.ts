@@ -27,6 +27,17 @@ export interface Config {
   webhooks: NonNullable<ConfigFile["webhooks"]>;
 }
 
+/** What holds where no file says anything. */
+export const emptyConfig: Config = {
+  harnesses: {},
+  rules: [],
+  profiles: {},
+  env: [],
+  sandbox: {},
+  roots: {},
+  webhooks: {},
+};
+
 const NOT_ABOUT_TURNS = ["$schema", "store", "remote", "refPrefix", "url"];
 
 /** With a `--cwd`, that directory's project counts too, so that its deny rules hold. */
@@ -42,15 +53,7 @@ export async function loadConfig(context: Context, workDir = context.cwd): Promi
       await requireTrust(context, layer);
     }
   }
-  return layers.reduce(addLayer, {
-    harnesses: {},
-    rules: [],
-    profiles: {},
-    env: [],
-    sandbox: {},
-    roots: {},
-    webhooks: {},
-  });
+  return layers.reduce(addLayer, emptyConfig);
 }
 
 /** Lists add up, so no file can drop another's deny rule. A named entry replaces its namesake. */

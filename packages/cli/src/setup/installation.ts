@@ -3,6 +3,7 @@ import type { Context } from "../context.ts";
 import { envNames } from "./env-names.ts";
 import { locationFlags } from "./location-flags.ts";
 import { ownCommand } from "./own-command.ts";
+import { workSkill } from "./work-skill.ts";
 
 interface InstallationOptions {
   /** The root of the project to set up. Left out, the user is. */
@@ -22,5 +23,8 @@ export async function describeInstallation(
     ...(allowDecide ? ["--allow-decide"] : []),
   ];
   const { orchestrationSkill } = await context.parts.mcpBridge();
-  return { server: { command, envNames: await envNames(context, project) }, skills: [orchestrationSkill] };
+  return {
+    server: { command, envNames: await envNames(context, project) },
+    skills: [orchestrationSkill, workSkill],
+  };
 }

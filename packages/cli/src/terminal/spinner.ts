@@ -51,7 +51,7 @@ export function createSpinner(options: { channel: Channel; columns(): number; ma
 }
 
 /** A line that wraps cannot be erased, so whatever may be wide counts as two columns. */
-function fit(text: string, columns: number): string {
+export function fit(text: string, columns: number): string {
   let kept = "";
   let used = 0;
   for (const character of text) {

@@ -1,0 +1,21 @@
+import { loadConfig } from "../config/load-config.ts";
+import type { Context } from "../context.ts";
+import { exitCodes } from "../exit-codes.ts";
+import { loadHarnesses } from "../harnesses.ts";
+import { formatPlan } from "../work/format-plan.ts";
+import { prepare } from "../work/prepare.ts";
+import { requireAgents } from "../work/require-agents.ts";
+
+export async function workPlan(
+  context: Context,
+  { file, agent }: { file?: string; agent?: string },
+): Promise<number> {
+  const { terminal } = context;
+  const { plan } = await prepare(context, file);
+  const config = await loadConfig(context);
+  requireAgents(plan, { config, harnesses: await loadHarnesses(context, config, agent) });
+  await (context.flags.json
+    ? terminal.json([plan])
+    : terminal.out.write(formatPlan(plan, terminal.out.style)));
+  return exitCodes.done;
+}

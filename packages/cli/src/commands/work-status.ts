@@ -1,0 +1,28 @@
+import type { Context } from "../context.ts";
+import { exitCodes } from "../exit-codes.ts";
+import { commandLine } from "../render/command-line.ts";
+import { findRun } from "../work/find-run.ts";
+import { formatRun } from "../work/format-run.ts";
+
+export async function workStatus(context: Context, { run }: { run?: string }): Promise<number> {
+  const { terminal } = context;
+  const { backend, runId, view } = await findRun(context, run);
+  const attempts = view.tasks.flatMap((task) => task.attempts);
+  const own = new Set([
+    runId,
+    ...attempts.flatMap((it) => [it.conversationId, it.gatesConversationId, it.reviewConversationId]),
+  ]);
+  const approvals = (await backend.listApprovals()).filter(({ conversationId }) => own.has(conversationId));
+  const { status } = await backend.getConversation(runId);
+  if (context.flags.json) {
+    await terminal.json([{ runId, status, ...view, approvals }]);
+    return exitCodes.done;
+  }
+  await terminal.out.write(formatRun(runId, view, terminal.out.style));
+  for (const { conversationId } of approvals)
+    await terminal.hint(`A decision is needed: ${commandLine(context, "approvals", conversationId)}`);
+  const isOpen = view.tasks.some((task) => !["accepted", "failed", "blocked"].includes(task.status));
+  if (isOpen && status !== "running" && status !== "waiting")
+    await terminal.hint(`Nothing is running it. To go on: ${commandLine(context, "work", "run", "FILE")}`);
+  return exitCodes.done;
+}

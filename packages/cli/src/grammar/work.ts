@@ -1,0 +1,43 @@
+import { Option } from "commander";
+import { stackNames } from "../init/stack-names.ts";
+import { WORK_FILE } from "../work/default-file.ts";
+import { agentOption, approveOption, count, repeated, takeoverOption } from "./flags.ts";
+import type { Grammar } from "./grammar.ts";
+
+export function addWorkCommands({ program, add, command, group }: Grammar): void {
+  program.commandsGroup("Task graphs:");
+  add("init", "write a starter config and work file, overwriting nothing", async () => {
+    return (await import("../commands/init.ts")).init;
+  })
+    .option("--dry-run", "print the plan, and write nothing")
+    .option("--file <path>", `where the work file goes (default: ${WORK_FILE})`)
+    .addOption(new Option("--stack <name>", "what to guess gates for").choices(stackNames).conflicts("gate"))
+    .option("--gate <command>", "a gate, in place of guessed ones; may be repeated", repeated)
+    .option("--writer <harness>", "who writes (default: an agent that is ready)")
+    .option("--reviewer <harness>", "who reviews, or none (default: another agent that is ready)")
+    .option("--allow-no-commit", "go on in a repository that has no commit yet");
+
+  const work = group("work", "run a graph of tasks to accepted results").addHelpText(
+    "after",
+    `\nA run is named by its id or its file. The default file is ${WORK_FILE}.`,
+  );
+  command(work, "plan [file]", "check a work file, and show what it would do", async () => {
+    return (await import("../commands/work-plan.ts")).workPlan;
+  }).addOption(agentOption());
+  command(work, "run [file]", "run a work file, or go on with its run", async () => {
+    return (await import("../commands/work-run.ts")).workRun;
+  })
+    .addOption(approveOption())
+    .option("--parallel <n>", "attempts at once (default: what the file says)", count)
+    .addOption(agentOption())
+    .addOption(takeoverOption());
+  command(work, "status [run]", "show where each task stands", async () => {
+    return (await import("../commands/work-status.ts")).workStatus;
+  });
+  command(work, "receipts [run]", "show the proof of each accepted task", async () => {
+    return (await import("../commands/work-receipts.ts")).workReceipts;
+  });
+  command(work, "cancel [run]", "stop a run and its attempts", async () => {
+    return (await import("../commands/work-cancel.ts")).workCancel;
+  });
+}

@@ -1,0 +1,5 @@
+// A file that the bundler puts in as a string.
+declare module "*?raw" {
+  const text: string;
+  export default text;
+}

@@ -1,0 +1,36 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { type Backend, hasCode, idSchema, ThreadkeepError } from "@threadkeep/contract";
+import type { RunView, WorkState } from "@threadkeep/contract/work";
+import { openBackend } from "../connect.ts";
+import type { Context } from "../context.ts";
+import { commandLine } from "../render/command-line.ts";
+import { workFile } from "./prepare.ts";
+
+interface FoundRun {
+  backend: Backend;
+  runId: string;
+  state: WorkState;
+  view: RunView;
+}
+
+/** The run that an id or a work file names, in a store or on a server. */
+export async function findRun(context: Context, name?: string): Promise<FoundRun> {
+  const runId = await runIdFrom(context, name);
+  const [backend, { readWork }] = await Promise.all([openBackend(context), context.parts.work()]);
+  const state = await readWork(backend, runId).catch((error) => {
+    if (!hasCode(error, "not_found")) throw error;
+  });
+  if (state?.view) return { backend, runId, state, view: state.view };
+  throw new ThreadkeepError("not_found", `No run "${runId}" has been started.`, {
+    hint: `Start one with: ${commandLine(context, "work", "run", "FILE")}`,
+  });
+}
+
+async function runIdFrom(context: Context, name?: string): Promise<string> {
+  const { file, cwd } = workFile(context, name);
+  const id = idSchema.safeParse(name);
+  if (id.success && !statSync(resolve(cwd, file), { throwIfNoEntry: false })?.isFile()) return id.data;
+  const { runIdOf } = await context.parts.work();
+  return runIdOf({ file, cwd });
+}

@@ -1,0 +1,97 @@
+import type { RunView, TaskView } from "@threadkeep/contract/work";
+import type { Context } from "../context.ts";
+import { fit } from "../terminal/spinner.ts";
+import type { Style } from "../terminal/style.ts";
+import { visibleLine } from "../terminal/visible.ts";
+import { changesOf, noteOn, STATUS_MARKS, summaryOf } from "./format-run.ts";
+
+const MOST_INDENTS = 8;
+
+export interface LiveGraph {
+  show(view: RunView): void;
+  /** Clears the screen for a job that writes or asks. Jobs take turns. */
+  aside<Result>(job: () => Promise<Result>): Promise<Result>;
+  /** Takes the drawing away. */
+  close(): Promise<void>;
+}
+
+/** Follows a run: as a drawing at a terminal, as a line for each change elsewhere, or as JSON. */
+export function createLiveGraph({ terminal, flags, env }: Context, runId: string): LiveGraph {
+  const { err } = terminal;
+  const draws = err.isTerminal && env.TERM !== "dumb" && !flags.json;
+  let latest: RunView | undefined;
+  let drawnLines = 0;
+  let queue: Promise<unknown> = Promise.resolve();
+
+  function takeTurn<Result>(job: () => Promise<Result>): Promise<Result> {
+    const result = queue.then(job);
+    queue = result.catch(() => {});
+    return result;
+  }
+
+  function draw(view: RunView | undefined, above = ""): Promise<void> {
+    const size = { columns: process.stderr.columns || 80, rows: process.stderr.rows || 24 };
+    const lines = draws && view ? graphLines(runId, view, { ...size, style: err.style }) : [];
+    const erase = drawnLines > 0 ? `\r\x1b[${drawnLines}A\x1b[J` : "";
+    drawnLines = lines.length;
+    return err.write(erase + above + lines.map((line) => `${line}\n`).join(""));
+  }
+
+  async function tell(view: RunView): Promise<void> {
+    const before = new Map(latest?.tasks.map((task) => [task.id, task]));
+    latest = view;
+    const changed = view.tasks
+      .map((task) => ({ task, lines: changesOf(task, before.get(task.id)) }))
+      .filter(({ lines }) => lines.length > 0);
+    if (flags.json) return terminal.json(changed.map(({ task }) => ({ runId, task })));
+    // The drawing shows where a task is, but not how it got there.
+    const lines = changed.flatMap(({ task, lines }) =>
+      draws ? lines.filter((line) => line.startsWith(`${task.id}: attempt`)) : lines,
+    );
+    return draw(view, lines.map((line) => `${visibleLine(line)}\n`).join(""));
+  }
+
+  return {
+    show: (view) => void takeTurn(() => tell(view)),
+    aside: (job) =>
+      takeTurn(async () => {
+        await draw(undefined);
+        return job().finally(() => draw(latest));
+      }),
+    close: () => takeTurn(() => draw(undefined)),
+  };
+}
+
+/** Each task is indented past those that it needs. What wraps or scrolls could not be redrawn, so it all fits. */
+export function graphLines(
+  runId: string,
+  view: RunView,
+  { columns, rows, style }: { columns: number; rows: number; style: Style },
+): string[] {
+  const depths = new Map<string, number>();
+  for (const { id, needs } of view.tasks)
+    depths.set(
+      id,
+      needs.reduce((depth, need) => Math.max(depth, (depths.get(need) ?? 0) + 1), 0),
+    );
+  const shown = mostTelling(view.tasks, Math.max(1, rows - 3));
+  const label = ({ id, status }: TaskView) =>
+    `${"  ".repeat(Math.min(depths.get(id) ?? 0, MOST_INDENTS))}${STATUS_MARKS[status][0]} ${id}`;
+  const width = Math.max(...shown.map((task) => label(task).length));
+  const line = (text: string) => fit(visibleLine(text), columns - 2);
+  const hidden = view.tasks.length - shown.length;
+  return [
+    style.bold(line(summaryOf(runId, view))),
+    ...shown.map((task) => {
+      const text = [label(task).padEnd(width), task.status.padEnd(9), noteOn(task)].join("  ");
+      return style[STATUS_MARKS[task.status][1]](line(text.trimEnd()));
+    }),
+    ...(hidden > 0 ? [style.dim(line(`… and ${hidden} more`))] : []),
+  ];
+}
+
+function mostTelling(tasks: TaskView[], room: number): TaskView[] {
+  const rank = ({ status }: TaskView) => ["failed", "pending", "blocked", "accepted"].indexOf(status);
+  const kept = new Set(tasks.toSorted((a, b) => rank(a) - rank(b)).slice(0, room));
+  return tasks.filter((task) => kept.has(task));
+}
