@@ -397,6 +397,9 @@ importers:
       '@threadkeep/testkit':
         specifier: workspace:*
         version: link:../packages/testkit
+      '@threadkeep/work':
+        specifier: workspace:*
+        version: link:../packages/work
       pg:
         specifier: ^8.23.1
         version: 8.23.1
