@@ -33,7 +33,15 @@ test("setup takes the clients that it finds, as its dry run said, and --remove g
   expect([filesIn(home), filesIn(tk.home)]).toEqual([before, {}]);
 
   const done = await tk.json(["setup"]);
-  expect(changes(done)).toEqual(["codex add", "codex add", "gemini add", "gemini none"]);
+  // The entry, and two skills that the clients share.
+  expect(changes(done)).toEqual([
+    "codex add",
+    "codex add",
+    "codex add",
+    "gemini add",
+    "gemini none",
+    "gemini none",
+  ]);
   expect(done.values[0]).toEqual({ ...planned.values[0], dryRun: false });
 
   const after = filesIn(home);
@@ -41,7 +49,7 @@ test("setup takes the clients that it finds, as its dry run said, and --remove g
   expect(filesIn(home)).toEqual(after);
 
   const removed = await tk.json(["setup", "--remove"]);
-  expect(changes(removed)).toEqual(["codex remove", "codex remove", "gemini remove", "gemini remove"]);
+  expect(changes(removed)).toEqual([...Array(3).fill("codex remove"), ...Array(3).fill("gemini remove")]);
   expect(filesIn(home)).toEqual(before);
 });
 
