@@ -9,6 +9,10 @@ const asText = (value: unknown) =>
 const trimmed = (value: unknown) => (typeof value === "string" ? value.trim() : asText(value));
 
 const text = z.preprocess(trimmed, z.string().min(1, "it is empty"));
+/** Pasted text brings no-break spaces and split accents, which would fail a gate or change a digest unseen. */
+const wording = text
+  .refine((value) => !/(?![\t\r\n])\p{Cc}/u.test(value), "it holds a control character")
+  .transform((value) => value.normalize().replace(/[\u00a0\u202f]/g, " "));
 const id = z.preprocess(trimmed, idSchema);
 
 function count(most: number) {
@@ -42,14 +46,19 @@ const repositoryPath = text
   )
   .transform((path) => posix.normalize(path));
 
+/** Git matches these, and would take the other forms for a file's name. */
+const glob = repositoryPath
+  .refine((path) => !/\{.*,.*\}/.test(path), "braces are not expanded, so list each path")
+  .refine((path) => !path.startsWith("!"), 'there is no "!", so list what may change');
+
 const packId = text.refine((value) => idSchema.safeParse(value).success, {
   error: "a pack's id is the name of one directory, in letters, digits, '.', '_' and '-'",
 });
 
 const settings = {
-  criteria: list(z.array(text)).optional().describe("What must be true. The reviewer judges each"),
-  paths: list(z.array(repositoryPath)).optional().describe("Globs that may change. Left out, any path may"),
-  gates: list(z.array(text)).optional().describe("Commands that must exit 0"),
+  criteria: list(z.array(wording)).optional().describe("What must be true. The reviewer judges each"),
+  paths: list(z.array(glob)).optional().describe("Globs that may change. Left out, any path may"),
+  gates: list(z.array(wording)).optional().describe("Commands that must exit 0"),
   writer: id.optional().describe("A profile or a harness"),
   reviewer: id
     .refine(
@@ -71,7 +80,7 @@ export const defaultsSchema = z.strictObject(settings);
 
 export const taskSchema = z.strictObject({
   id: id.describe("Unique in the run"),
-  goal: text.describe("What to do. For the shell harness, a command line"),
+  goal: wording.describe("What to do. For the shell harness, a command line"),
   needs: list(z.array(need)).optional().describe("Tasks to accept first. RUN/TASK names an earlier run's"),
   ...settings,
 });
@@ -108,5 +117,5 @@ export function workFileJsonSchema() {
       jsonSchema.type = ["array", "string"] as never;
     },
   });
-  return { title: "Threadkeep work file", ...schema };
+  return { title: "Threadkeep work file", ...schema, patternProperties: { "^x-": {} } };
 }

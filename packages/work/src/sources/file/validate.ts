@@ -56,7 +56,7 @@ function explain(issue: z.core.$ZodIssue): { path?: Path; message: string; hint?
     const message = `${JSON.stringify(key.slice(0, 80))} is not a key of ${subject}.`;
     return { path: [...path, key], message, hint: keyHint(key, known) };
   }
-  if (input === undefined) return { message: `${subject} is missing.` };
+  if (input === undefined) return { message: `${subject} is missing, or has no value.` };
   if (input === null) return { message: `${subject} is empty.`, hint: "Fill it in, or delete it." };
   if (issue.code !== "invalid_type" || issue.expected === "number" || issue.expected === "int") {
     return { message: `${subject} is not valid: ${issue.message}.` };

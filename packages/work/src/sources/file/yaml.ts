@@ -9,7 +9,7 @@ const SYNTAX_HINTS: [RegExp, string][] = [
   [/^```/m, "Delete the Markdown fence around it."],
   [/^(<{7}|>{7}) /m, "This is a merge conflict. Resolve it."],
   [/^\s*<[!?a-z]/i, "This is a web page. Use the raw file."],
-  [/^[ -]*[^\S \t\n]/m, "A line is indented with no-break spaces. Use plain ones."],
+  [/(^[ -]*|\w:)[^\S \t\n]/m, "There is a no-break space in an indent or after a colon. Use a plain one."],
 ];
 
 /** Every scalar is read as text, so `010`, `1.10` and `true` stay as they were typed. */
