@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { expect, test } from "vitest";
 import { DEFAULTS, planRepository } from "../../test/plan-repository.js";
-import { planWork } from "./plan-work.ts";
+import { planWork, runIdOf } from "./plan-work.ts";
 
 const file = (...tasks) =>
   `${DEFAULTS}tasks:\n${tasks.map((task) => `  - { goal: Go, ${task} }\n`).join("")}`;
@@ -50,6 +50,11 @@ test("a required document must be committed", async () => {
 test("a repository with no commit is not ready, and a missing file is no empty plan", async () => {
   expect(await refusal(planRepository(null).plan(file("id: a")))).toMatch(/^not_ready .*no commit/);
   expect(await refusal(planWork({ file: join(tempDir(), "work.yaml") }))).toMatch(/^not_found/);
+});
+
+test("a run's id is known without its packs or a token", async () => {
+  const text = `id: Orders\ngithub: { repository: a/b, label: c }\n${file("id: a, packs: gone")}`;
+  expect(await runIdOf({ file: "w.yaml", cwd: planRepository({ "w.yaml": text }).root })).toBe("orders");
 });
 
 test("a plan keeps the bytes that it pinned, and marks references as on demand", async () => {

@@ -26,11 +26,8 @@ export interface PlanOptions {
 
 /** Reads a work file and its sources, checks them and pins their packs. It writes nothing. */
 export async function planWork(options: PlanOptions): Promise<PreparedPlan> {
-  const { file, cwd, env = process.env, signal } = options;
-  const path = resolve(cwd ?? "", file);
-  const fileSource = createFileSource({ path, name: file });
-  const { tasks: written, settings } = await snapshot(fileSource, signal);
-  const runId = parseId(options.runId ?? settings.id ?? runIdFromName(file));
+  const { cwd, env = process.env, signal } = options;
+  const { path, fileSource, written, settings, runId } = await readWorkFile(options);
   const dir = realpathSync(dirname(path));
   const root = await findRoot(dir, cwd);
 
@@ -58,6 +55,18 @@ export async function planWork(options: PlanOptions): Promise<PreparedPlan> {
       return source ? source.deliver(delivery, signal) : "changed";
     },
   };
+}
+
+/** The run that a work file names. It reads the file alone, so it needs no pack and no token. */
+export async function runIdOf(options: PlanOptions): Promise<string> {
+  return (await readWorkFile(options)).runId;
+}
+
+async function readWorkFile({ file, cwd, runId, signal }: PlanOptions) {
+  const path = resolve(cwd ?? "", file);
+  const fileSource = createFileSource({ path, name: file });
+  const { tasks: written, settings } = await snapshot(fileSource, signal);
+  return { path, fileSource, written, settings, runId: parseId(runId ?? settings.id ?? runIdFromName(file)) };
 }
 
 function toTask(task: SourceTask): Task {
