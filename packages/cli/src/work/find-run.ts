@@ -22,7 +22,9 @@ export async function findRun(context: Context, name?: string): Promise<FoundRun
     if (!hasCode(error, "not_found")) throw error;
   });
   if (state?.view) return { backend, runId, state, view: state.view };
-  throw new ThreadkeepError("not_found", `No run "${runId}" has been started.`, {
+  const message =
+    name === runId ? `There is no run or work file "${name}".` : `The run "${runId}" has not been started.`;
+  throw new ThreadkeepError("not_found", message, {
     hint: `Start one with: ${commandLine(context, "work", "run", "FILE")}`,
   });
 }
