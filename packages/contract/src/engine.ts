@@ -82,6 +82,8 @@ export interface RunnerOptions {
   /** Fails a turn whose agent is silent this long, approvals aside. Default: 30 minutes. */
   idleTimeoutMs?: number;
   rules?: Rule[];
+  /** Every action is safe to allow again when an earlier outcome is unknown, as if a rule said so. */
+  repeatable?: boolean;
   profiles?: Record<string, Profile>;
   workspace?: WorkspaceOptions;
   /** Each is called when a turn needs it. Without `isolated`, a turn that asks for a sandbox is blocked. */

@@ -5,6 +5,7 @@ import type { AgentEvent } from "./events.ts";
 import type { Sandbox } from "./hands.ts";
 import type { Part } from "./message.ts";
 import type { McpServer } from "./profile.ts";
+import type { WorkEvent } from "./work/events.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -80,6 +81,8 @@ export interface TurnContext {
   signal: AbortSignal;
   /** Queues an event for the log. Give it whole and unmasked: the runner masks, cuts and merges. */
   emitEvent(event: AgentEvent): void;
+  /** Only for the harness `work`: writes events of a run, with their prose masked, and resolves once they are durable. */
+  recordWork?(events: WorkEvent[]): Promise<void>;
   /** Resolves when what was emitted is durable. Await it now and then, so that a flood cannot fill memory. */
   flush(): Promise<void>;
   /**

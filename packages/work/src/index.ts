@@ -1,1 +1,4 @@
-export { type PlanOptions, planWork } from "./plan/plan-work.ts";
+export { type PlanOptions, planWork, runIdOf } from "./plan/plan-work.ts";
+export { cancelWork } from "./run/cancel-work.ts";
+export { readWork } from "./run/read-work.ts";
+export { runWork } from "./run/run-work.ts";

@@ -1,4 +1,5 @@
 import { type Backend, parseId, ThreadkeepError } from "@threadkeep/contract";
+import { workLabels } from "@threadkeep/contract/work";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
 import { conversationIds } from "../pages.ts";
@@ -51,8 +52,16 @@ export async function resume(context: Context, flags: ResumeFlags): Promise<numb
   /** One turn at a time, so that Ctrl-C cancels the one on the screen and starts no other. */
   async function resumeConversation(id: string): Promise<void> {
     while (!signals.interrupted.aborted && !signals.terminated.aborted) {
-      const { turnId, lastSeq, harness } = await backend.getConversation(id);
+      const { turnId, lastSeq, harness, labels, parent } = await backend.getConversation(id);
       if (turnId === undefined) return;
+      const run = parent ? undefined : labels[workLabels.run];
+      if (run !== undefined) {
+        // Only the run's controller has its plan and its work trees.
+        const message = `"${id}" belongs to the run "${run}".`;
+        const hint = `Go on with it: ${commandLine(context, "work", "run", "FILE")}`;
+        if (flags.id !== undefined) throw new ThreadkeepError("not_ready", message, { hint });
+        return terminal.hint(`${message} ${hint}`);
+      }
       if (!context.flags.json) await terminal.hint(`Resuming ${turnId} of "${id}" (${harness})`);
       const turn = { conversationId: id, turnId, after: lastSeq };
       const result = await resumeTurn(turn);

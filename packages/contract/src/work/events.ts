@@ -104,7 +104,7 @@ export type DeliveryOutcome = z.infer<Schemas["work.delivered"]>["outcome"];
 
 /** The event, if it is one of a run that this release knows. */
 export function parseWorkEvent({ type, data }: { type: string; data: unknown }): WorkEvent | undefined {
-  const parsed =
-    Object.hasOwn(workEventSchemas, type) && workEventSchemas[type as keyof Schemas].safeParse(data);
-  return parsed && parsed.success ? ({ type, data: parsed.data } as WorkEvent) : undefined;
+  if (!Object.hasOwn(workEventSchemas, type)) return undefined;
+  const parsed = workEventSchemas[type as keyof Schemas].safeParse(data);
+  return parsed.success ? ({ type, data: parsed.data } as WorkEvent) : undefined;
 }

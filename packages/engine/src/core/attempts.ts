@@ -47,7 +47,7 @@ export function start(state: State, { fence, details, checkpoint }: Of<"start">)
     : [started];
 }
 
-export function record(state: State, { fence, events }: Of<"record">): Draft[] {
+export function record(state: State, { fence, events }: Of<"record" | "record-work">): Draft[] {
   const turnId = runningTurn(state, fence).id;
   return events.map((event) => ({ ...event, turnId }));
 }

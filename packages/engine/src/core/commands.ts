@@ -11,6 +11,7 @@ import type {
   UpdateRequest,
   WakeRequest,
 } from "@threadkeep/contract";
+import type { WorkEvent } from "@threadkeep/contract/work";
 import type { Verdict } from "../policy/rules.ts";
 import type { TurnSettings } from "./state.ts";
 
@@ -74,6 +75,7 @@ export type RunnerCommand =
       checkpoint?: Checkpoint;
     }
   | { type: "record"; fence: TurnFence; events: AgentEvent[] }
+  | { type: "record-work"; fence: TurnFence; events: WorkEvent[] }
   | { type: "record-outside-turn"; fence: Fence; events: AgentEvent[] }
   | { type: "save"; fence: TurnFence; saved: EventData<"workspace.saved"> }
   | AskCommand

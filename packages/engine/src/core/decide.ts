@@ -42,6 +42,7 @@ export function decide(state: State | undefined, command: Command, context: Cont
     case "start":
       return start(state, command);
     case "record":
+    case "record-work":
       return record(state, command);
     case "record-outside-turn":
       return recordOutsideTurn(state, command);

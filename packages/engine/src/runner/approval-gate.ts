@@ -23,6 +23,7 @@ interface GateOptions {
   recorder: Recorder;
   masker: Masker;
   clock: Clock;
+  repeatable?: boolean;
   /** Aborts when the attempt is over. */
   signal: AbortSignal;
   /** The log could not be written, which ends the attempt: the agent must not take it for a denial. */
@@ -63,6 +64,7 @@ export function createApprovalGate(
     await recorder.flushText();
     for (const it of [signal, request.signal]) it?.throwIfAborted();
     const verdict = judge(unmasked, rules, { root: site.root, home: env.HOME });
+    if (options.repeatable && verdict.decision !== "deny") verdict.repeatable = true;
     const { events } = await submit(seat, { type: "ask", fence, approvalId, toolCallId, action, verdict });
     if (events.some(({ type }) => type === "approval.used")) return { decision: "allow" };
     if (events.length === 0) {

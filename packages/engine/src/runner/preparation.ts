@@ -8,6 +8,7 @@ import {
   ThreadkeepError,
 } from "@threadkeep/contract";
 import type { Hands } from "@threadkeep/contract/hands";
+import { WORK_HARNESS } from "@threadkeep/contract/work";
 import type { TurnSettings } from "../core/state.ts";
 import { sandboxSettings } from "../sandbox/access.ts";
 import { chooseHands } from "../sandbox/provisions.ts";
@@ -88,6 +89,11 @@ export async function prepare(settings: TurnSettings, options: RunnerOptions): P
 }
 
 function unknownHarness(id: string, harnesses: Harness[]): ThreadkeepError {
+  if (id === WORK_HARNESS) {
+    return new ThreadkeepError("harness_unavailable", "This turn belongs to a run of a work file.", {
+      hint: "Go on with it: threadkeep work run FILE",
+    });
+  }
   const known = harnesses.map(({ descriptor }) => descriptor.id).join(", ") || "none";
   const hint =
     id === "custom"

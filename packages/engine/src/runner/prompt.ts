@@ -7,11 +7,13 @@ import {
   parse,
   type TurnContext,
 } from "@threadkeep/contract";
+import { WORK_HARNESS, type WorkEvent } from "@threadkeep/contract/work";
 import { operationIdOf } from "../core/attempts.ts";
 import type { RunnerCommand, TurnFence } from "../core/commands.ts";
 import type { Turn } from "../core/state.ts";
 import { readPage } from "../log/pages.ts";
 import { createRecorder } from "../output/recorder.ts";
+import { maskProse } from "../output/work-events.ts";
 import { createApprovalGate } from "./approval-gate.ts";
 import { endingOf, failure, storableError } from "./endings.ts";
 import type { RecalledCall } from "./recap.ts";
@@ -73,9 +75,26 @@ export function prompt({ options, clock, masker }: RunnerContext, attempt: Promp
     recorder,
     masker,
     clock,
+    repeatable: options.repeatable,
     signal,
     onFailure,
   });
+
+  /** These are state, not output: no pace holds them back, nothing is cut, and a refusal reaches the caller. */
+  async function recordWork(events: WorkEvent[]): Promise<void> {
+    signal.throwIfAborted();
+    silence.heard();
+    try {
+      await submitFrom(seat, {
+        type: "record-work",
+        fence,
+        events: events.map((it) => maskProse(it, masker)),
+      });
+    } catch (error) {
+      onFailure(error);
+      throw error;
+    }
+  }
 
   const context: TurnContext = {
     conversationId,
@@ -91,6 +110,7 @@ export function prompt({ options, clock, masker }: RunnerContext, attempt: Promp
       hadOutput ||= showsWork(event);
       recorder.emit(event);
     },
+    ...(fence.harness === WORK_HARNESS && { recordWork }),
     flush: recorder.flush,
     requestApproval(request) {
       hadOutput = true;

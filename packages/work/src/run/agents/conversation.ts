@@ -1,0 +1,132 @@
+import {
+  type Backend,
+  type Conversation,
+  type DriveResult,
+  hasCode,
+  isTurnEnd,
+  type LogEvent,
+  oneLine,
+  type RunnerOptions,
+  type SendRequest,
+  ThreadkeepError,
+  type TurnEnd,
+} from "@threadkeep/contract";
+import { type Task, workLabels } from "@threadkeep/contract/work";
+import { readEvents } from "../read-work.ts";
+import type { Run, Workshop } from "../run.ts";
+
+/** The newest turn of a conversation. */
+export interface LastTurn {
+  id: string;
+  events: LogEvent[];
+  end?: TurnEnd;
+}
+
+/** No other runner has a workspace of this name, so none can run the turn in a user's checkout. */
+export const workspaceOf = (id: string) => ({ name: `work:${id}`, path: "." });
+
+export function findConversation(backend: Backend, id: string): Promise<Conversation | undefined> {
+  return backend.getConversation(id).catch((error) => {
+    if (!hasCode(error, "not_found")) throw error;
+    return undefined;
+  });
+}
+
+export async function lastTurnOf(backend: Backend, id: string): Promise<LastTurn | undefined> {
+  if (!(await findConversation(backend, id))) return undefined;
+  const [message] = (await backend.getEvents(id, { type: "message.admitted", last: 1 })).events;
+  if (!message?.turnId) return undefined;
+  const later = await readEvents(backend, id, { after: message.seq });
+  const events = later.filter(({ turnId }) => turnId === message.turnId);
+  return { id: message.turnId, events, end: events.find(isTurnEnd) };
+}
+
+/** Sends the next message of one of a task's conversations, which is made if it is new. */
+export async function sendTo(
+  { backend, runId, depth, signal }: Run,
+  { id, task, role }: { id: string; task: Task; role: "writer" | "gates" | "reviewer" },
+  request: SendRequest,
+): Promise<void> {
+  signal.throwIfAborted();
+  const { lastTurnId = "start" } = await backend.createConversation({
+    id,
+    title: oneLine(`${task.id} (${role}): ${task.goal}`),
+    labels: { [workLabels.run]: runId, [workLabels.task]: task.id, [workLabels.role]: role },
+  });
+  await backend.send(id, {
+    ...request,
+    key: `after-${lastTurnId}`,
+    workspace: workspaceOf(id),
+    worktree: false,
+    depth,
+  });
+}
+
+/** Cancels the turns before the last, which replaces them. */
+export async function dropEarlierTurns(backend: Backend, id: string): Promise<void> {
+  for (;;) {
+    const { turnId, lastTurnId } = await backend.getConversation(id);
+    if (turnId === undefined || turnId === lastTurnId) return;
+    await backend.cancel(id, { turnId, reason: "It starts again, in a clean work tree." });
+  }
+}
+
+/** Runs a conversation's turns in a directory, on a runner of its own. */
+export async function driveIn(
+  workshop: Workshop & { signal: AbortSignal },
+  { id, dir }: { id: string; dir: string },
+  options: Partial<RunnerOptions>,
+): Promise<DriveResult> {
+  const { signal, takeover, onApproval } = workshop;
+  const runner = workshop.createRunner({
+    ...workshop.runner,
+    store: workshop.store,
+    claim: "none",
+    keepWarmMs: 0,
+    workspace: { project: dir, roots: { [workspaceOf(id).name]: dir }, confined: true },
+    ...options,
+  });
+  const stop = () => void runner.close();
+  signal.addEventListener("abort", stop);
+  try {
+    if (signal.aborted) stop();
+    return await runner.drive(id, { takeover, onApproval });
+  } finally {
+    signal.removeEventListener("abort", stop);
+    await runner.close();
+  }
+}
+
+/** Sees a task's conversation to its end. Undefined if it is parked; it throws what blocks it. */
+export async function finishTurn(
+  run: Run,
+  id: string,
+  options: Partial<RunnerOptions>,
+): Promise<Required<LastTurn> | undefined> {
+  const result = await driveIn(run, { id, dir: run.worktrees.pathOf(id) }, options);
+  run.signal.throwIfAborted();
+  if (result.outcome === "blocked") throw ThreadkeepError.from(result.error);
+  const turn = result.outcome === "done" ? await lastTurnOf(run.backend, id) : undefined;
+  return turn?.end && { ...turn, end: turn.end };
+}
+
+/** Why a turn did not complete, if it did not. */
+export function mishapOf(end: TurnEnd): string | undefined {
+  if (end.type === "turn.completed") return undefined;
+  return end.type === "turn.failed"
+    ? end.data.error.message
+    : `It was cancelled. ${end.data.reason ?? ""}`.trim();
+}
+
+const OUTPUT_CHARS = 8000;
+
+/** The end of what a turn's last tool call printed. It comes from the log, so it was masked before it is cut. */
+export function lastOutputOf(events: LogEvent[]): string {
+  let output = "";
+  for (const event of events) {
+    if (event.type === "tool.called") output = "";
+    if (event.type === "tool.updated")
+      output = (event.data.output ?? output) + (event.data.outputDelta ?? "");
+  }
+  return output.length > OUTPUT_CHARS ? `[…]${output.slice(-OUTPUT_CHARS).toWellFormed()}` : output;
+}

@@ -1,0 +1,20 @@
+import type { Harness, SessionOptions, TurnContext, TurnResult } from "@threadkeep/contract";
+import { WORK_HARNESS } from "@threadkeep/contract/work";
+
+/** The harness `work`, whose turn is a function of the run's. Closing it waits for that function. */
+export function ownHarness(
+  takeTurn: (turn: TurnContext, session: SessionOptions) => Promise<TurnResult>,
+): Harness {
+  return {
+    descriptor: { id: WORK_HARNESS, explicitOnly: true },
+    usesSandbox: "if-isolated",
+    async open(session) {
+      let taking: Promise<TurnResult> | undefined;
+      return {
+        resumed: false,
+        prompt: (turn) => (taking = takeTurn(turn, session)),
+        close: async () => void (await Promise.allSettled([taking])),
+      };
+    },
+  };
+}

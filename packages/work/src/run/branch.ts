@@ -1,0 +1,145 @@
+import { hasCode, ThreadkeepError } from "@threadkeep/contract";
+import { receiptsOf, resultOf, type WorkReceipt, type WorkState } from "@threadkeep/contract/work";
+import { listPaths } from "./git/changes.ts";
+import { DURABLY } from "./git/repository.ts";
+import { readWork } from "./read-work.ts";
+import type { Run, Workshop } from "./run.ts";
+
+/** Where a run goes on from, given its log and this repository. */
+export interface Footing {
+  head: string;
+  /** Where the branch is now. */
+  tip?: string;
+  /** The branch moved for this receipt, and the controller died before it could say so. */
+  landed?: WorkReceipt;
+}
+
+const notReady = (message: string, hint: string) => new ThreadkeepError("not_ready", message, { hint });
+
+/** Throws if the run cannot go on here. It changes no ref and no log. */
+export async function findFooting(workshop: Workshop, state: WorkState): Promise<Footing> {
+  const { repository, branch } = workshop;
+  await refuseIfCheckedOut(workshop);
+  const tip = await repository.resolve(`refs/heads/${branch}`);
+  const { landing } = state;
+  const landed = landing && tip && (await repository.contains(tip, landing.commit)) ? landing : undefined;
+  let head = await ownHead(workshop, state, tip, landed?.commit ?? state.head);
+
+  for (const { runId, taskId, commit, branch: from } of await neededReceipts(workshop, state)) {
+    const what = `the result of "${taskId}" in the run "${runId}"`;
+    if (!(await repository.resolve(commit)))
+      throw notReady(
+        `This repository lacks ${commit}, ${what}.`,
+        `Fetch the branch ${from}, then run again.`,
+      );
+    if (await repository.contains(head, commit)) continue;
+    const merged = await repository.merge(head, commit, `Merge ${what}\n`);
+    if ("conflicts" in merged) {
+      throw notReady(
+        `The run's base conflicts with ${what}:\n${listPaths(merged.conflicts)}`,
+        `Merge ${from} into ${tip ? branch : "your checkout"}, then run again.`,
+      );
+    }
+    head = merged.commit;
+  }
+  return { head, tip, landed };
+}
+
+async function ownHead(
+  { repository, branch, runId }: Workshop,
+  state: WorkState,
+  tip: string | undefined,
+  recorded: string | undefined,
+): Promise<string> {
+  if (recorded && (await repository.resolve(recorded))) {
+    if (!tip || (await repository.contains(recorded, tip))) return recorded;
+    if (await repository.contains(tip, recorded)) return tip;
+    throw notReady(
+      `The branch ${branch} no longer holds ${recorded}, where the run left it.`,
+      `Rename the branch, and the run makes it anew: git branch -m ${branch} OTHER`,
+    );
+  }
+  if ([...state.histories.values()].some(({ results }) => results.length > 0)) {
+    throw notReady(
+      `The run "${runId}" has accepted work up to ${recorded}, which this repository lacks.`,
+      `Push ${branch} from the machine that has it, fetch it here, and run again.`,
+    );
+  }
+  const head = await repository.resolve("HEAD");
+  if (!head) throw notReady("This repository has no commit to start from.", "Make one, then run again.");
+  if (!tip || (await repository.contains(head, tip))) return head;
+  throw notReady(
+    `There is a branch ${branch} already, with commits that this run has no record of.`,
+    "Merge, rename or delete it, or give the run another id.",
+  );
+}
+
+async function neededReceipts({ prepared, backend }: Workshop, state: WorkState): Promise<WorkReceipt[]> {
+  const runs = new Map<string, Map<string, WorkReceipt>>();
+  const needed = new Set<WorkReceipt>();
+
+  async function receiptsIn(runId: string): Promise<Map<string, WorkReceipt>> {
+    const receipts = await readWork(backend, runId).then(receiptsOf, (error) => {
+      if (!hasCode(error, "not_found")) throw error;
+      return [];
+    });
+    return new Map(receipts.map((receipt) => [receipt.taskId, receipt]));
+  }
+
+  for (const task of prepared.plan.tasks) {
+    if (resultOf(state.histories.get(task.id), task)) continue;
+    for (const { runId, taskId } of task.needsReceipts) {
+      if (!runs.has(runId)) runs.set(runId, await receiptsIn(runId));
+      const receipt = runs.get(runId)?.get(taskId);
+      if (!receipt) {
+        throw notReady(
+          `"${task.id}" needs a receipt for "${taskId}" from the run "${runId}", which has none in this store.`,
+          `Finish that run first. See what it has: threadkeep work receipts ${runId}`,
+        );
+      }
+      needed.add(receipt);
+    }
+  }
+  return [...needed];
+}
+
+/** Brings the log and the branch to the same commit. */
+export async function takeFooting(run: Run, { head, tip, landed }: Footing): Promise<void> {
+  if (landed) await run.record({ type: "work.accepted", data: { receipt: landed } });
+  if (run.state().head !== head) await run.record({ type: "work.based", data: { commit: head } });
+  if (tip !== head) await moveBranch(run, tip, head);
+}
+
+/** Compare-and-set: it moves the branch only from where it is expected to be. */
+export async function moveBranch(workshop: Workshop, from: string | undefined, to: string): Promise<void> {
+  const { repository, branch } = workshop;
+  const ref = `refs/heads/${branch}`;
+  await refuseIfCheckedOut(workshop);
+  try {
+    await repository.git(
+      ...DURABLY,
+      "update-ref",
+      "--no-deref",
+      "-m",
+      "threadkeep work",
+      ref,
+      to,
+      from ?? "",
+    );
+  } catch (error) {
+    if ((await repository.resolve(ref)) === from) throw error;
+    throw notReady(
+      `Something else moved the branch ${branch} during the run.`,
+      "Look at it, then run again.",
+    );
+  }
+}
+
+async function refuseIfCheckedOut({ worktrees, branch }: Workshop): Promise<void> {
+  const holder = await worktrees.holderOf(branch);
+  if (holder === undefined) return;
+  throw notReady(
+    `The run's branch ${branch} is checked out in ${holder}, so it cannot be moved.`,
+    "Switch away from it there (git switch --detach), then run again.",
+  );
+}

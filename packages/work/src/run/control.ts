@@ -1,0 +1,110 @@
+import { toErrorInfo } from "@threadkeep/contract";
+import { type AttemptState, resultOf, type Task, type WorkResult } from "@threadkeep/contract/work";
+import { accept, deliver } from "./accept.ts";
+import { findFooting, takeFooting } from "./branch.ts";
+import { openAttempts, tidy } from "./leftovers.ts";
+import { basesOf } from "./names.ts";
+import { oneAtATime } from "./one-at-a-time.ts";
+import type { Run } from "./run.ts";
+import { nextTasks } from "./schedule.ts";
+import { begin, check, review, type Stage, write } from "./stages.ts";
+
+export type Report = Omit<WorkResult, "state">;
+
+const STAGES = { writing: write, checking: check, reviewing: review, merging: accept };
+
+/** Takes an approved plan as far as it can go. */
+export async function control(run: Run): Promise<Report> {
+  const { plan } = run.prepared;
+  const tasks = new Map(plan.tasks.map((task) => [task.id, task]));
+  const basisOf = basesOf(plan);
+  const merging = oneAtATime();
+  const active = new Map<string, Promise<void>>();
+  const parked = new Map<string, string>();
+  const problems = new Map<string, unknown>();
+  const lastAttempt = ({ id }: Task) => run.state().histories.get(id)?.attempts.at(-1);
+
+  async function obstacleTo(
+    taskId: string,
+    { basis, base, commit }: AttemptState,
+  ): Promise<string | undefined> {
+    const task = tasks.get(taskId);
+    if (!task || basisOf(task) !== basis || resultOf(run.state().histories.get(taskId), task))
+      return "The task has changed.";
+    const here = await run.repository.contains(run.state().head as string, base);
+    return here && (!commit || (await run.repository.resolve(commit)))
+      ? undefined
+      : "Its commits are not here.";
+  }
+
+  async function step(stage: Stage, task: Task, attempt: AttemptState): Promise<void> {
+    const event = await stage(run, task, attempt);
+    if (event) await run.record(event);
+    else parked.set(task.id, attempt.reviewConversationId ?? attempt.conversationId);
+    if (event && stage === write) await run.worktrees.remove(attempt.conversationId);
+  }
+
+  /** One attempt, from wherever it had got to. */
+  async function advance(task: Task): Promise<void> {
+    if (!resultOf(run.state().histories.get(task.id), task) && !lastAttempt(task)?.stage)
+      await run.record(await begin(run, task, basisOf(task)));
+    for (
+      let attempt = lastAttempt(task);
+      attempt?.stage && !parked.has(task.id);
+      attempt = lastAttempt(task)
+    ) {
+      const next = step.bind(undefined, STAGES[attempt.stage], task, attempt);
+      await (attempt.stage === "merging" ? merging(next) : next());
+    }
+    await deliver(run, task);
+  }
+
+  function takeUp(id: string): void {
+    const advancing = advance(tasks.get(id) as Task).catch((error) => void problems.set(id, error));
+    active.set(
+      id,
+      advancing.finally(() => active.delete(id)),
+    );
+  }
+
+  /** What still waits for a person. An attempt whose approval was decided meanwhile may go on. */
+  async function pendingApprovals(): Promise<Report["approvals"]> {
+    const approvals: Report["approvals"] = [];
+    for (const [taskId, conversationId] of parked) {
+      const pending = await run.backend.listApprovals(conversationId);
+      if (pending.length === 0) parked.delete(taskId);
+      approvals.push(...pending);
+    }
+    return approvals;
+  }
+
+  await takeFooting(run, await findFooting(run, run.state()));
+  for (const { taskId, attempt } of openAttempts(run.state())) {
+    const reason = await obstacleTo(taskId, attempt);
+    if (reason)
+      await run.record({ type: "work.abandoned", data: { taskId, attempt: attempt.number, reason } });
+  }
+  await tidy(run, run.state());
+
+  const passOver = (id: string) => active.has(id) || parked.has(id) || problems.has(id);
+  let approvals: Report["approvals"] = [];
+  try {
+    do {
+      await Promise.race(active.size > 0 ? active.values() : [undefined]);
+      approvals = await pendingApprovals();
+      run.signal.throwIfAborted();
+      const { view } = run.state();
+      if (view) nextTasks(view, { room: plan.parallel - active.size, passOver }).forEach(takeUp);
+    } while (active.size > 0);
+  } finally {
+    await Promise.all(active.values());
+  }
+
+  const allAccepted = run.state().view?.tasks.every(({ status }) => status === "accepted");
+  const ended = allAccepted ? "accepted" : "failed";
+  return {
+    outcome: approvals.length > 0 ? "parked" : problems.size > 0 ? "blocked" : ended,
+    approvals,
+    problems: [...problems].map(([taskId, error]) => ({ taskId, error: toErrorInfo(error) })),
+  };
+}

@@ -1,0 +1,102 @@
+import { constants } from "node:os";
+import { oneLine, type SessionOptions, ThreadkeepError, type TurnContext } from "@threadkeep/contract";
+import { type GateResult, type Task, WORK_HARNESS } from "@threadkeep/contract/work";
+import { supervise } from "@threadkeep/internal/process/supervise";
+import { mergeSandboxSettings } from "@threadkeep/internal/sandbox/merge-settings";
+import { dropEarlierTurns, finishTurn, lastOutputOf, mishapOf, sendTo } from "./agents/conversation.ts";
+import { ownHarness } from "./agents/own-harness.ts";
+import { agentNamed } from "./agents/roles.ts";
+import type { Run } from "./run.ts";
+
+const GATE_TIMEOUT_MS = 30 * 60_000;
+
+/**
+ * Runs a task's gates on a clean checkout of a commit, up to the first that fails. They are a turn
+ * like any other, so the engine scrubs their environment, encloses them, and masks and cuts their output.
+ */
+export async function runGates(
+  run: Run,
+  { task, id, commit }: { task: Task; id: string; commit: string },
+): Promise<{ results: GateResult[]; failure?: string }> {
+  if (task.gates.length === 0) return { results: [] };
+  const { gateTimeoutMs: timeoutMs = GATE_TIMEOUT_MS, runner } = run;
+  const { sandbox = false, env } = agentNamed(task.writer, runner).profile ?? {};
+  let results: GateResult[] = [];
+
+  const harness = ownHarness(async (turn, session) => {
+    results = [];
+    for (const [at, command] of task.gates.entries()) {
+      const toolCallId = `${turn.turnId}.${turn.attempt}.${at + 1}`;
+      const exitCode = await runGate({ command, toolCallId, timeoutMs }, turn, session);
+      results.push({ command, exitCode });
+      if (exitCode === 0) continue;
+      const how =
+        exitCode === null ? `ran past its limit of ${timeoutMs / 1000} s` : `exited with code ${exitCode}`;
+      return {
+        stopReason: "error",
+        error: { code: "command_failed", message: `The gate ${how}: ${command}` },
+      };
+    }
+    return { stopReason: "end_turn" };
+  });
+
+  const text = `Run the gates of "${task.id}" on ${commit}.`;
+  await run.worktrees.create(id, commit);
+  await sendTo(
+    run,
+    { id, task, role: "gates" },
+    { text, harness: WORK_HARNESS, sandbox: Boolean(sandbox), env },
+  );
+  await dropEarlierTurns(run.backend, id);
+  const own = typeof sandbox === "object" ? sandbox : {};
+  const turn = await finishTurn(run, id, {
+    harnesses: [harness],
+    idleTimeoutMs: Infinity,
+    sandbox: { ...runner.sandbox, ...mergeSandboxSettings(runner.sandbox ?? {}, own) },
+  });
+  await run.worktrees.remove(id);
+
+  const mishap = turn && mishapOf(turn.end);
+  if (turn && !mishap && results.length === task.gates.length) return { results };
+  if (turn && results.some(({ exitCode }) => exitCode !== 0))
+    return { results, failure: `${mishap}\n${lastOutputOf(turn.events)}`.trim() };
+  throw new ThreadkeepError(
+    "not_ready",
+    `The gates of "${task.id}" did not run to their end. ${mishap ?? ""}`.trim(),
+    {
+      hint: `See why, then run again: threadkeep show ${id}`,
+    },
+  );
+}
+
+/** Null if it ran past its limit. */
+async function runGate(
+  { command, toolCallId, timeoutMs }: { command: string; toolCallId: string; timeoutMs: number },
+  turn: TurnContext,
+  { cwd, env, sandbox, exclusionKey }: SessionOptions,
+): Promise<number | null> {
+  const bare = { command: ["/bin/sh", "-c", command], cwd, env };
+  const launch = sandbox?.isolated ? await sandbox.enclose(bare) : bare;
+  turn.signal.throwIfAborted();
+  turn.emitEvent({
+    type: "tool.called",
+    data: { toolCallId, kind: "execute", title: oneLine(command), input: { command }, status: "running" },
+  });
+  const job = supervise({ kind: "job", ...launch, exclusionKey });
+  const limit = AbortSignal.timeout(timeoutMs);
+  for (const signal of [turn.signal, limit]) signal.addEventListener("abort", job.stop);
+  try {
+    for await (const outputDelta of job.stdout.setEncoding("utf8"))
+      turn.emitEvent({ type: "tool.updated", data: { toolCallId, outputDelta } });
+    const { code, signal, error } = await job.ended;
+    turn.signal.throwIfAborted();
+    if (error) throw error;
+    const exitCode = limit.aborted ? null : signal ? 128 + constants.signals[signal] : code;
+    const status = exitCode === 0 ? "completed" : "failed";
+    turn.emitEvent({ type: "tool.updated", data: { toolCallId, status, exitCode: exitCode ?? undefined } });
+    return exitCode;
+  } finally {
+    for (const signal of [turn.signal, limit]) signal.removeEventListener("abort", job.stop);
+    await job.stop();
+  }
+}

@@ -1,0 +1,104 @@
+import { rm } from "node:fs/promises";
+import { posix } from "node:path";
+import { ThreadkeepError } from "@threadkeep/contract";
+import { git, runGit } from "@threadkeep/internal/git/run";
+import { DURABLY, type Repository } from "./repository.ts";
+
+const SUBMODULE = "160000";
+const SYMLINK = "120000";
+const NAMED_AT_MOST = 20;
+
+/** The user's environment must not change what a pattern means. */
+const PLAIN_PATHSPECS = Object.fromEntries(
+  ["LITERAL", "GLOB", "NOGLOB", "ICASE"].map((mode) => [`GIT_${mode}_PATHSPECS`, undefined]),
+);
+
+/**
+ * The files in a work tree as a tree, or git's reason why they make none. The writer may have done
+ * anything to that work tree's index, HEAD and `.git`, so none of them is used.
+ */
+export async function treeOf(
+  { commonDir }: Repository,
+  dir: string,
+  base: string,
+): Promise<{ tree: string } | { refusal: string }> {
+  const index = `${dir}.index`;
+  const env = { ...PLAIN_PATHSPECS, GIT_DIR: commonDir, GIT_WORK_TREE: dir, GIT_INDEX_FILE: index };
+  const options = { cwd: dir, env };
+  const plain = ["core.sparseCheckout", "core.splitIndex", "core.ignoreStat"].flatMap((name) => [
+    "-c",
+    `${name}=false`,
+  ]);
+  try {
+    await git([...plain, "read-tree", base], options);
+    // Git would run inside a submodule, under a config that the writer could have planted.
+    const submodules = (await git([...plain, "ls-files", "--stage", "-z"], options))
+      .split("\0")
+      .filter((entry) => entry.startsWith(SUBMODULE))
+      .map((entry) => `:(exclude,literal)${entry.slice(entry.indexOf("\t") + 1)}`);
+    const added = await runGit([...plain, ...DURABLY, "add", "--all", "--", ".", ...submodules], options);
+    if (added.code !== 0) return { refusal: added.stderr.trim().slice(-2000) };
+    return { tree: await git([...plain, ...DURABLY, "write-tree"], options) };
+  } finally {
+    await rm(index, { force: true });
+  }
+}
+
+/** What a commit changed that it may not, in words for the writer. A rename counts at both ends. */
+export async function findTrespass(
+  repository: Repository,
+  change: { base: string; commit: string; paths?: string[] },
+): Promise<string | undefined> {
+  const { base, commit, paths } = change;
+
+  async function changed(patterns: string[]): Promise<{ mode?: string; blob: string; path: string }[]> {
+    const args = ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", base, commit, "--"];
+    const raw = await git([...args, ...patterns], { cwd: repository.root, env: PLAIN_PATHSPECS });
+    return [...raw.matchAll(/:\d+ (\d+) \w+ (\w+) \w+\0([^\0]*)\0/g)].map(
+      ([, mode, blob = "", path = ""]) => ({ mode, blob, path }),
+    );
+  }
+
+  const all = await changed([]);
+  const nested = all.filter(({ mode }) => mode === SUBMODULE).map(({ path }) => path);
+  if (nested.length > 0)
+    return `These are git repositories of their own, so their files cannot be committed:\n${listPaths(nested)}`;
+  if (!paths || all.length === 0) return undefined;
+
+  const outside = await changed([".", ...paths.flatMap(withContents).map((it) => `:(exclude,glob)${it}`)]);
+  if (outside.length > 0) {
+    const allowed = paths.join(", ") || "none";
+    return `These changes are outside the allowed paths (${allowed}):\n${listPaths(outside.map(({ path }) => path))}`;
+  }
+  const leadingOut: string[] = [];
+  for (const { blob, path } of all.filter(({ mode }) => mode === SYMLINK)) {
+    const target = await repository.git("cat-file", "blob", blob);
+    const reached = posix.join(posix.dirname(path), target);
+    if (posix.isAbsolute(target) || /(^\.\.|^\.git)(\/|$)/i.test(reached)) leadingOut.push(path);
+  }
+  return leadingOut.length > 0 ? `These links lead out of the project:\n${listPaths(leadingOut)}` : undefined;
+}
+
+/** A pattern that ends in a plain name or a slash may be a directory's, and then covers all that is in it. */
+function withContents(pattern: string): string[] {
+  if (pattern.endsWith("/")) return [`${pattern}**`];
+  return /[*?[][^/]*$/.test(pattern) ? [pattern] : [pattern, `${pattern}/**`];
+}
+
+export function listPaths(paths: string[]): string {
+  const named = paths.slice(0, NAMED_AT_MOST).map((path) => `- ${JSON.stringify(path)}`);
+  const more = paths.length - named.length;
+  return [...named, ...(more > 0 ? [`- and ${more} more`] : [])].join("\n");
+}
+
+/** A patch, which no config or attribute changes. Past `maxBytes` it is cut, and says so. */
+export async function patchOf(repository: Repository, base: string, commit: string, maxBytes: number) {
+  const args = ["diff-tree", "-r", "--patch-with-stat", "--find-renames", "--no-ext-diff", "--no-textconv"];
+  const { stdout, stopped, code, stderr } = await runGit([...args, base, commit], {
+    cwd: repository.root,
+    maxBytes,
+  });
+  if (code !== 0 && !stopped)
+    throw new ThreadkeepError("storage_failed", `git diff-tree failed: ${stderr.trim()}`);
+  return { patch: stdout.toString(), cut: stopped !== undefined };
+}

@@ -1,0 +1,83 @@
+import { realpath } from "node:fs/promises";
+import { ThreadkeepError } from "@threadkeep/contract";
+import { askGit, git, runGit } from "@threadkeep/internal/git/run";
+
+/** By default git syncs neither, and the log must not name a commit that a power cut could take back. */
+export const DURABLY = ["-c", "core.fsync=objects,reference"];
+
+/** A repository's objects and refs. Nothing here reads or writes the checkout's files or its index. */
+export interface Repository {
+  root: string;
+  commonDir: string;
+  git(...args: string[]): Promise<string>;
+  /** Undefined if there is no such commit here. */
+  resolve(name: string): Promise<string | undefined>;
+  /** False too if either is not here. */
+  contains(commit: string, ancestor: string): Promise<boolean>;
+  /** The same tree, parents and message always give the same commit. */
+  commit(tree: string, parents: string[], message: string): Promise<string>;
+  merge(onto: string, commit: string, message: string): Promise<{ commit: string } | { conflicts: string[] }>;
+}
+
+export async function openRepository(checkout: string): Promise<Repository> {
+  const cwd = await realpath(checkout);
+  const run = (...args: string[]) => git(args, { cwd });
+
+  async function contains(commit: string, ancestor: string): Promise<boolean> {
+    return (await runGit(["merge-base", "--is-ancestor", ancestor, commit], { cwd })).code === 0;
+  }
+
+  async function commit(tree: string, parents: string[], message: string): Promise<string> {
+    const times = await run("rev-list", "--no-walk", "--timestamp", ...parents, "--");
+    const date = `@${Math.max(...times.split("\n").map((line) => Number.parseInt(line, 10))) + 1} +0000`;
+    const env = Object.fromEntries(
+      ["AUTHOR", "COMMITTER"].flatMap((role) => [
+        [`GIT_${role}_NAME`, "Threadkeep"],
+        [`GIT_${role}_EMAIL`, "threadkeep@localhost"],
+        [`GIT_${role}_DATE`, date],
+      ]),
+    );
+    const args = [
+      ...DURABLY,
+      "commit-tree",
+      "--no-gpg-sign",
+      ...parents.flatMap((parent) => ["-p", parent]),
+      tree,
+    ];
+    return git(["-c", "i18n.commitEncoding=UTF-8", ...args], {
+      cwd,
+      env,
+      input: message.replaceAll("\0", ""),
+    });
+  }
+
+  return {
+    root: cwd,
+    commonDir: await run("rev-parse", "--path-format=absolute", "--git-common-dir"),
+    git: run,
+    resolve: (name) => askGit(["rev-parse", "--quiet", "--verify", `${name}^{commit}`], { cwd }),
+    contains,
+    commit,
+    async merge(onto, other, message) {
+      if (await contains(other, onto)) return { commit: other };
+      const args = [
+        ...DURABLY,
+        "merge-tree",
+        "--write-tree",
+        "--name-only",
+        "--no-messages",
+        "-z",
+        onto,
+        other,
+      ];
+      const { code, stdout, stderr } = await runGit(args, { cwd });
+      const [tree, ...conflicts] = stdout.toString().split("\0").filter(Boolean);
+      if (!tree) {
+        throw new ThreadkeepError("not_ready", `git could not merge ${other}: ${stderr.trim()}`, {
+          hint: "A run needs git 2.39 or later, and the history that the two commits share.",
+        });
+      }
+      return code === 0 ? { commit: await commit(tree, [onto, other], message) } : { conflicts };
+    },
+  };
+}

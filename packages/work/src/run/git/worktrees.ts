@@ -1,0 +1,96 @@
+import { mkdir, readdir, realpath, rm, rmdir, writeFile } from "node:fs/promises";
+import { basename, dirname, join, sep } from "node:path";
+import { ThreadkeepError } from "@threadkeep/contract";
+import { askGit, git } from "@threadkeep/internal/git/run";
+import { oneAtATime } from "../one-at-a-time.ts";
+import type { Repository } from "./repository.ts";
+
+/** A run's work trees, each named for the conversation that works in it. */
+export interface Worktrees {
+  pathOf(name: string): string;
+  /** Makes it anew, with the files of this commit and nothing else. */
+  create(name: string, commit: string): Promise<string>;
+  remove(name: string): Promise<void>;
+  /** Removes all others, in whichever checkout they were made. */
+  keepOnly(names: string[]): Promise<void>;
+  /** Where a branch is checked out, if it is. */
+  holderOf(branch: string): Promise<string | undefined>;
+}
+
+export function runWorktrees(repository: Repository, runId: string): Worktrees {
+  const place = join(".threadkeep", "runs", runId);
+  const home = join(repository.root, place);
+  const pathOf = (name: string) => join(home, name);
+  // Git fails when it lists work trees while another process is adding one.
+  const inTurn = oneAtATime();
+
+  async function list(): Promise<{ path: string; fields: string[] }[]> {
+    const listing = await inTurn(() => repository.git("worktree", "list", "--porcelain", "-z"));
+    return listing.split("\0\0").flatMap((entry) => {
+      const [first, ...fields] = entry.split("\0");
+      return first ? { path: first.slice("worktree ".length), fields } : [];
+    });
+  }
+
+  /** A project could hold a link there, to have what it points to removed. */
+  async function refuseLinks(): Promise<void> {
+    for (const path of [dirname(dirname(home)), dirname(home), home]) {
+      if ((await realpath(path).catch(() => path)) === path) continue;
+      throw new ThreadkeepError("not_ready", `${path} is a symbolic link, and a run's work trees go there.`, {
+        hint: "Remove the link.",
+      });
+    }
+  }
+
+  /** The files go first, since git refuses a work tree whose `.git` an agent has damaged. */
+  async function discard(path: string): Promise<void> {
+    await removeFiles(path);
+    await inTurn(() => askGit(["worktree", "remove", "--force", "--force", path], { cwd: repository.root }));
+  }
+
+  return {
+    pathOf,
+    async create(name, commit) {
+      const path = pathOf(name);
+      await refuseLinks();
+      await removeFiles(path);
+      await mkdir(home, { recursive: true });
+      await writeFile(join(home, ".gitignore"), "*\n");
+      const add = [
+        "worktree",
+        "add",
+        "--quiet",
+        "--force",
+        "--force",
+        "--detach",
+        "--no-checkout",
+        path,
+        commit,
+      ];
+      await inTurn(() => repository.git(...add));
+      const fill = ["read-tree", "--reset", "-u", "--no-recurse-submodules", commit];
+      await git(["-c", "core.sparseCheckout=false", ...fill], { cwd: path });
+      return path;
+    },
+    remove: (name) => discard(pathOf(name)),
+    async keepOnly(names) {
+      await refuseLinks();
+      const known = (await list())
+        .map(({ path }) => path)
+        .filter((path) => dirname(path).endsWith(sep + place));
+      const present = (await readdir(home).catch(() => []))
+        .filter((name) => name !== ".gitignore")
+        .map(pathOf);
+      for (const path of new Set([...known, ...present]))
+        if (dirname(path) !== home || !names.includes(basename(path))) await discard(path);
+      if (present.some((path) => names.includes(basename(path)))) return;
+      await removeFiles(home);
+      for (const dir of [dirname(home), dirname(dirname(home))]) await rmdir(dir).catch(() => {});
+    },
+    holderOf: async (branch) =>
+      (await list()).find(({ fields }) => fields.includes(`branch refs/heads/${branch}`))?.path,
+  };
+}
+
+/** An agent of a controller that was killed may still be writing, for a moment. */
+const removeFiles = (path: string) => rm(path, { recursive: true, force: true, maxRetries: 8 });

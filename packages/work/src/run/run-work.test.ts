@@ -1,0 +1,411 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { ThreadkeepError, textOf } from "@threadkeep/contract";
+import { foldWork, receiptsOf } from "@threadkeep/contract/work";
+import { createBackend, createRunner } from "@threadkeep/engine";
+import { shellHarness } from "@threadkeep/harness-shell";
+import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
+import { createMemoryStore, scriptedHarness } from "@threadkeep/testkit";
+import { expect, onTestFinished, test } from "vitest";
+import { planWork } from "../plan/plan-work.ts";
+import { readVerdicts } from "./agents/verdict.ts";
+import { cancelWork } from "./cancel-work.ts";
+import { readEvents, readWork } from "./read-work.ts";
+import { runWork } from "./run-work.ts";
+
+const BRANCH = "threadkeep-run/r";
+const say = (turn, text) => turn.emitEvent({ type: "agent.text", data: { text } });
+const verdict = (pass, reason = "") => JSON.stringify({ verdicts: [{ criterion: 1, pass, reason }] });
+const statuses = ({ state }) => Object.fromEntries(state.view.tasks.map(({ id, status }) => [id, status]));
+const failures = ({ state }, id) =>
+  state.view.tasks.find((it) => it.id === id).attempts.flatMap((it) => it.failure ?? []);
+
+function put(dir, path, text) {
+  mkdirSync(dirname(join(dir, path)), { recursive: true });
+  writeFileSync(join(dir, path), text);
+}
+
+function project({ agents = {}, store = createMemoryStore(), from = undefined } = {}) {
+  const dir = tempDir();
+  const plans = tempDir();
+  const git = (...args) =>
+    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], {
+      cwd: dir,
+      encoding: "utf8",
+    }).trim();
+  if (from) git("clone", "--quiet", "--no-local", "--single-branch", from, ".");
+  else {
+    git("init", "--quiet");
+    for (const [path, text] of Object.entries({ ".gitignore": "ignored\n", "src/a": "a\n", top: "top\n" }))
+      put(dir, path, text);
+    git("add", ".");
+    git("commit", "--quiet", "-m", "Start");
+  }
+  const harnesses = [
+    shellHarness(),
+    ...Object.entries(agents).map(([id, script]) => scriptedHarness({ id, script })),
+  ];
+  const backend = createBackend({ store });
+  onTestFinished(backend.close);
+  const asked = [];
+  const delivered = [];
+  async function allow({ conversationId, approvalId, digest, action }) {
+    asked.push(action);
+    await backend.decide(conversationId, { approvalId, digest, decision: "allow", automatic: true });
+    return "wait";
+  }
+
+  async function run(tasks, { runId = "r", runner = {}, deliver = () => {}, ...options } = {}) {
+    put(dir, ".git/info/exclude", "/work.json\n/context\n");
+    put(dir, "work.json", JSON.stringify({ defaults: { writer: "shell", reviewer: "none" }, tasks }));
+    const prepared = await planWork({ file: join(dir, "work.json"), cwd: dir, runId });
+    async function recording(delivery) {
+      delivered.push(delivery);
+      await deliver();
+      return "delivered";
+    }
+    return runWork({
+      prepared: { ...prepared, deliver: recording },
+      backend,
+      createRunner,
+      runner: { store, harnesses, ...runner },
+      onApproval: allow,
+      ...options,
+    });
+  }
+  const worktrees = () => git("worktree", "list").split("\n").length - 1;
+  return { dir, scratch: plans, git, backend, store, run, allow, asked, delivered, worktrees };
+}
+
+test("a graph lands on the run's branch, once, and the checkout stays as it was", async () => {
+  const { run, git, dir, delivered, asked, worktrees } = project();
+  put(dir, "top", "staged\n");
+  git("add", "top");
+  put(dir, ".git/hooks/pre-commit", "#!/bin/sh\nexit 1");
+  git("config", "commit.gpgSign", "true");
+  const look = () => [git("status", "--porcelain"), git("rev-parse", "HEAD"), git("ls-files", "--stage")];
+  const before = look();
+  const tasks = [
+    { id: "a", goal: "echo 1 > one", gates: ["test -f one"] },
+    {
+      id: "b",
+      goal: "echo 2 > two; git add two; git -c user.name=w -c user.email=w@w commit -qn --no-gpg-sign -m own; rm .git",
+    },
+    { id: "c", goal: "cat one two > both", needs: ["a", "b"] },
+  ];
+  const first = await run(tasks);
+  expect(first.outcome).toBe("accepted");
+  expect([git("show", `${BRANCH}:both`), git("show", `${BRANCH}:top`)]).toEqual(["1\n2", "top"]);
+  expect(receiptsOf(first.state)[0]).toMatchObject({ gates: [{ command: "test -f one", exitCode: 0 }] });
+  expect(asked[0].input.tasks).toContain("gate: test -f one");
+
+  expect(receiptsOf((await run(tasks)).state)).toEqual(receiptsOf(first.state));
+  expect([delivered.length, asked.length, worktrees(), existsSync(join(dir, ".threadkeep"))]).toEqual([
+    3,
+    4,
+    0,
+    false,
+  ]);
+  expect(look()).toEqual(before);
+});
+
+test("gates see the commit alone, with no secret, and a failure reaches the next attempt", async () => {
+  const { run, git } = project();
+  const goal = "touch ignored; if grep -q 'no file' .threadkeep-context/feedback.md; then touch made; fi";
+  const gates = [
+    'test ! -e ignored && test -z "$SOME_TOKEN"',
+    "test -f made || { echo no file hunter2hunter2; exit 3; }",
+  ];
+  const runner = { env: { ...process.env, SOME_TOKEN: "hunter2hunter2" } };
+  const result = await run([{ id: "a", goal, gates }], { runner });
+  expect(result.outcome).toBe("accepted");
+  expect(failures(result, "a")).toEqual([
+    { cause: "gate", detail: expect.stringMatching(/code 3.*\nno file \[secret:SOME_TOKEN\]$/) },
+  ]);
+  expect(JSON.stringify(result.state.view) + JSON.stringify(receiptsOf(result.state))).not.toContain(
+    "hunter2",
+  );
+  expect(git("diff", "--name-only", "HEAD", BRANCH)).toBe("made");
+});
+
+test("a task that fails blocks only its dependants, and more attempts let it go on", async () => {
+  const { run } = project();
+  const tasks = (attempts) => [
+    { id: "slow", goal: "true", gates: ["sleep 60"], attempts: 1 },
+    { id: "a", goal: "test -f .threadkeep-context/feedback.md", attempts },
+    { id: "b", goal: "true", needs: ["a"] },
+    { id: "c", goal: "true" },
+  ];
+  const result = await run(tasks(1), { gateTimeoutMs: 200 });
+  expect([result.outcome, statuses(result)]).toEqual([
+    "failed",
+    { slow: "failed", a: "failed", b: "blocked", c: "accepted" },
+  ]);
+  expect(failures(result, "slow")[0].detail).toContain("ran past its limit of 0.2 s");
+  expect(statuses(await run(tasks(2)))).toEqual({
+    slow: "failed",
+    a: "accepted",
+    b: "accepted",
+    c: "accepted",
+  });
+});
+
+test("a change outside the allowed paths fails the attempt, however it is made", async () => {
+  const goals = {
+    moved: "mv top src/top",
+    deleted: "rm top",
+    mode: "chmod +x top",
+    odd: `touch "$(printf 'x\\nsrc')"`,
+    sibling: "mkdir src2; touch src2/a",
+    hidden: "git update-index --assume-unchanged top; echo x >> top",
+    link: "ln -s ../../elsewhere src/link",
+    nested: "git init -q src/n; git -C src/n -c user.name=w -c user.email=w@w commit -q --allow-empty -m x",
+    fine: "mkdir -p src/deep lib/x/test; touch 'src/deep/é *' lib/x/test/t; ln -s ../top src/link; rm src/a",
+  };
+  const tasks = Object.entries(goals).map(([id, goal]) => ({
+    id,
+    goal,
+    paths: ["src", "lib/*/test"],
+    attempts: 1,
+  }));
+  const result = await project().run(tasks);
+  expect(Object.keys(goals).map((id) => failures(result, id)[0]?.cause)).toEqual([
+    ...Array(8).fill("paths"),
+    undefined,
+  ]);
+  expect(statuses(result).fine).toBe("accepted");
+});
+
+test.each([
+  ["conflict", (id) => ({ goal: `echo ${id} >> top` })],
+  ["merge_gate", (id) => ({ goal: `ls *.x || touch ${id}.x`, gates: ["test $(ls *.x | wc -l) = 1"] })],
+])(
+  "work that is good alone and not together fails at the merge (%s), and is done again",
+  async (cause, make) => {
+    const result = await project().run(["a", "b"].map((id) => ({ id, ...make(id) })));
+    expect(result.outcome).toBe("accepted");
+    expect([...failures(result, "a"), ...failures(result, "b")]).toMatchObject([{ cause }]);
+  },
+);
+
+test("a reviewer has the diff and no transcript, can change nothing, and passes only by a readable verdict", async () => {
+  const told = { writer: [], reviewer: [] };
+  const replies = [
+    "Looks good to me!",
+    verdict(false, "too terse"),
+    `Done.\n\`\`\`json\n${verdict(true)}\n\`\`\``,
+  ];
+  const { run, git, dir } = project({
+    agents: {
+      async writer(turn, { cwd }) {
+        told.writer.push(textOf(turn.parts));
+        put(cwd, "made", readFileSync(join(cwd, ".threadkeep-context/style/references/deep.md")));
+        say(turn, "my private reasoning");
+      },
+      async reviewer(turn, { cwd }) {
+        const { decision } = await turn.requestApproval({
+          toolCallId: "1",
+          action: { kind: "execute", input: { command: "rm made" } },
+        });
+        told.reviewer.push(`${decision} ${turn.briefing} ${textOf(turn.parts)}`);
+        put(cwd, "planted", "x");
+        say(turn, replies.shift());
+      },
+    },
+  });
+  put(dir, "context/style/rules.md", "Be brief.");
+  put(dir, "context/style/references/deep.md", "on demand\n");
+  const task = {
+    id: "a",
+    goal: "Make it",
+    criteria: ["It is made"],
+    writer: "writer",
+    reviewer: "reviewer",
+    packs: ["style"],
+  };
+  const result = await run([task], { runner: { rules: [{ decision: "allow" }] } });
+
+  expect(failures(result, "a").map(({ cause }) => cause)).toEqual(["review", "review"]);
+  expect(receiptsOf(result.state)[0].review.verdicts).toMatchObject([
+    { criterion: "It is made", pass: true },
+  ]);
+  expect(told.writer[2]).toMatch(/Be brief.*references\/deep\.md.*too terse/s);
+  expect(told.writer[0]).not.toContain("on demand");
+  for (const text of told.reviewer)
+    expect(text).toMatch(/^deny undefined (?!.*private).*It is made.*\+on demand/s);
+  expect(git("diff", "--name-only", "HEAD", BRANCH)).toBe("made");
+});
+
+test.each([
+  "",
+  '{"verdicts": []}',
+  '{"verdicts": [{"criterion": 1, "pass": "true"}, {"criterion": 2, "pass": true}]}',
+  '{"verdicts": [{"criterion": 1, "pass": true}, {"criterion": 1, "pass": true}]}',
+  '{"verdicts": [{"criterion": 1, "pass": true}, {"criterion": 2, "pass": true}]} No: {"verdicts": [',
+])("%j is no verdict on two criteria", (reply) => {
+  expect(readVerdicts(reply, ["one", "two"])).toBeUndefined();
+});
+
+test("no rule approves a plan, its question outlasts the controller, and a parked attempt holds up only its dependants", async () => {
+  const { run, backend, allow, worktrees } = project();
+  const tasks = [
+    { id: "a", goal: "touch a" },
+    { id: "b", goal: "true", needs: ["a"] },
+    { id: "c", goal: "true" },
+  ];
+  const rules = [{ decision: "allow" }, { match: "touch *", kind: "execute", decision: "ask" }];
+  const parking = { onApproval: undefined, runner: { rules } };
+  const { approvals } = await run(tasks, parking);
+  expect(approvals).toMatchObject([{ conversationId: "r", action: { tool: "work.plan" } }]);
+  expect(await run(tasks, parking)).toMatchObject({ outcome: "parked", approvals });
+
+  await allow(approvals[0]);
+  const held = await run(tasks, parking);
+  expect([held.outcome, statuses(held)]).toEqual(["parked", { a: "writing", b: "pending", c: "accepted" }]);
+  expect(await backend.listApprovals()).toEqual(held.approvals);
+  await allow(held.approvals[0]);
+  expect([(await run(tasks, parking)).outcome, worktrees()]).toEqual(["accepted", 0]);
+});
+
+test("a second controller is busy, and a cancel ends the attempts without using them up", async () => {
+  const working = Promise.withResolvers();
+  let calls = 0;
+  const writer = async (turn) => (calls++ ? say(turn, "done") : new Promise(() => working.resolve()));
+  const { run, backend, worktrees } = project({ agents: { writer } });
+  const tasks = [{ id: "a", goal: "Work", writer: "writer", attempts: 1 }];
+  const running = run(tasks);
+  await working.promise;
+  await expect(run(tasks)).rejects.toMatchObject({ code: "busy" });
+  await cancelWork({ backend, runId: "r" });
+  const result = await running;
+  expect([result.outcome, statuses(result), worktrees()]).toEqual(["cancelled", { a: "pending" }, 0]);
+  expect((await backend.getConversation("r.a.1")).status).toBe("idle");
+  expect((await run(tasks)).outcome).toBe("accepted");
+});
+
+test("cancelling a parked run empties the inbox and leaves no work tree", async () => {
+  const { run, backend, allow, dir, worktrees } = project();
+  await run([{ id: "a", goal: "true" }], {
+    onApproval: (it) => (it.conversationId === "r" ? allow(it) : "park"),
+  });
+  expect(await cancelWork({ backend, runId: "r", root: dir })).toEqual({ cancelled: ["r", "r.a.1"] });
+  expect([await backend.listApprovals(), worktrees()]).toEqual([[], 0]);
+  expect(statuses({ state: await readWork(backend, "r") })).toEqual({ a: "pending" });
+});
+
+test("a missing login or a lost reply uses no attempt, and delivery is tried again with the same key", async () => {
+  let loggedIn = false;
+  async function writer(turn) {
+    if (!loggedIn) throw new ThreadkeepError("agent_login_required", "Log in.");
+    say(turn, "done");
+  }
+  const { run, delivered } = project({ agents: { writer } });
+  const tasks = [{ id: "a", goal: "Work", writer: "writer", attempts: 1 }];
+  expect(await run(tasks)).toMatchObject({
+    outcome: "blocked",
+    problems: [{ error: { code: "agent_login_required" } }],
+  });
+  loggedIn = true;
+  expect((await run(tasks, { deliver: () => Promise.reject(new Error("lost")) })).outcome).toBe("blocked");
+  expect((await run(tasks)).outcome).toBe("accepted");
+  expect(delivered).toEqual([delivered[0], delivered[0]]);
+});
+
+test("a controller that is lost before any write to its log ends with the same receipts", async () => {
+  const origin = project();
+  const tasks = [{ id: "a", goal: "echo 1 >> top", gates: ["true"] }];
+  const whole = await origin.run(tasks);
+  for (const type of [
+    "opened",
+    "based",
+    "started",
+    "committed",
+    "checked",
+    "landing",
+    "accepted",
+    "delivered",
+  ]) {
+    const { run, store, git, worktrees, delivered } = project({ from: origin.dir });
+    const append = (id, batch) =>
+      batch.entries.some(({ event }) => event.type === `work.${type}`)
+        ? Promise.reject(new ThreadkeepError("storage_failed", "The disk is full."))
+        : store.append(id, batch);
+    await expect(run(tasks, { runner: { store: { ...store, append } } })).rejects.toThrow("disk is full");
+    expect(receiptsOf((await run(tasks)).state)).toEqual(receiptsOf(whole.state));
+    expect([
+      git("rev-list", "--count", BRANCH),
+      worktrees(),
+      new Set(delivered.map(({ key }) => key)).size,
+    ]).toEqual(["2", 0, 1]);
+  }
+}, 60_000);
+
+test("an earlier run's receipt must exist, and its commit is in the base", async () => {
+  const { run, backend, git } = project();
+  const later = [{ id: "b", goal: "cp one two", needs: ["early/a"] }];
+  await expect(run(later)).rejects.toMatchObject({ code: "not_ready" });
+  expect((await backend.listConversations()).conversations).toEqual([]);
+  await run([{ id: "a", goal: "echo 1 > one" }], { runId: "early" });
+  git("commit", "--quiet", "--allow-empty", "-m", "Meanwhile");
+  await run(later);
+  expect(git("show", `${BRANCH}:two`)).toBe("1");
+});
+
+test("on another machine, a run goes on once its branch is fetched, and never moves a branch that is checked out", async () => {
+  const here = project();
+  const tasks = [
+    { id: "a", goal: "echo 1 > one" },
+    { id: "b", goal: "cp one two", needs: ["a"] },
+  ];
+  await here.run(tasks.slice(0, 1));
+  const there = project({ from: here.dir, store: here.store });
+  await expect(there.run(tasks)).rejects.toMatchObject({
+    code: "not_ready",
+    hint: expect.stringContaining("fetch"),
+  });
+  there.git("fetch", "--quiet", "origin", BRANCH);
+  expect((await there.run(tasks)).outcome).toBe("accepted");
+  there.git("switch", "--quiet", BRANCH);
+  await expect(there.run(tasks)).rejects.toThrow("is checked out");
+});
+
+test("a link in place of the work trees' directory is refused, and what it points to stays", async () => {
+  const { run, dir, scratch } = project();
+  put(scratch, "runs/r/keep", "x");
+  symlinkSync(scratch, join(dir, ".threadkeep"));
+  await expect(run([{ id: "a", goal: "true" }])).rejects.toThrow("symbolic link");
+  expect(existsSync(join(scratch, "runs/r/keep"))).toBe(true);
+  rmSync(join(dir, ".threadkeep"));
+});
+
+test("no client, agent or fork can add to a run's state, and the fold is the same in any batches", async () => {
+  const forged = { type: "work.based", data: { commit: "f".repeat(40) } };
+  async function forger(turn) {
+    await turn.recordWork?.([forged]);
+    turn.emitEvent(forged);
+    say(turn, "done");
+  }
+  const { run, backend, store } = project();
+  const { state } = await run([{ id: "a", goal: "true" }]);
+  await expect(backend.emitEvent("r", forged)).rejects.toMatchObject({ code: "invalid" });
+  await backend.send("r", { text: "Go", harness: "scripted" });
+  const runner = createRunner({
+    store,
+    claim: "none",
+    harnesses: [scriptedHarness({ script: forger })],
+    workspace: { cwd: tempDir() },
+  });
+  expect((await runner.drive("r").finally(runner.close)).outcome).toBe("done");
+  await backend.fork("r", { id: "copy" });
+  await expect(run([{ id: "a", goal: "true" }], { runId: "copy" })).rejects.toMatchObject({
+    code: "already_exists",
+  });
+
+  const events = await readEvents(backend, "r", {});
+  events.push(
+    { ...events.at(-1), seq: 998, type: "work.later" },
+    { ...events.at(-1), seq: 999, type: "work.accepted" },
+  );
+  expect(events.reduce((prior, event) => foldWork([event, event], prior), foldWork([]))).toEqual(state);
+});

@@ -1,0 +1,179 @@
+import { type Lease, ThreadkeepError, type TurnContext, type TurnResult } from "@threadkeep/contract";
+import {
+  foldWork,
+  type RunWorkOptions,
+  WORK_HARNESS,
+  WORK_TAKEN_UP,
+  type WorkResult,
+  type WorkState,
+  workLabels,
+} from "@threadkeep/contract/work";
+import { driveIn, findConversation, workspaceOf } from "./agents/conversation.ts";
+import { ownHarness } from "./agents/own-harness.ts";
+import { requireAgents } from "./agents/roles.ts";
+import { findFooting } from "./branch.ts";
+import { control, type Report } from "./control.ts";
+import { openRepository } from "./git/repository.ts";
+import { runWorktrees } from "./git/worktrees.ts";
+import { tidy } from "./leftovers.ts";
+import { branchOf } from "./names.ts";
+import { oneAtATime } from "./one-at-a-time.ts";
+import { openingEvents, planAction } from "./proposal.ts";
+import { readWork } from "./read-work.ts";
+import type { Run, Workshop } from "./run.ts";
+
+const NOTHING_OPEN = { approvals: [], problems: [] };
+
+/**
+ * Takes a plan as far as it can go, from wherever its run had got to. A second controller is `busy`.
+ * @example await runWork({ prepared, backend, createRunner, runner: { store, harnesses }, onApproval })
+ */
+export async function runWork(options: RunWorkOptions): Promise<WorkResult> {
+  const { prepared, runner, takeover } = options;
+  const { runId } = prepared.plan;
+  requireAgents(prepared.plan, runner);
+  const repository = await openRepository(prepared.root);
+  const workshop: Workshop = {
+    ...options,
+    runId,
+    branch: branchOf(runId),
+    store: { ...runner.store, attachments: undefined, commitNotes: undefined },
+    repository,
+    worktrees: runWorktrees(repository, runId),
+  };
+  const lease = await runner.store.lease(runId, { takeover });
+  if (!lease) {
+    throw new ThreadkeepError("busy", `Another controller has the run "${runId}".`, {
+      hint: `Watch it with: threadkeep work status ${runId}. If its machine is gone, add --takeover.`,
+    });
+  }
+  return runUnder(lease, workshop).finally(() => lease.release());
+}
+
+async function runUnder(lease: Lease, workshop: Workshop): Promise<WorkResult> {
+  const { backend, runId, branch, store, onState } = workshop;
+  const { plan } = workshop.prepared;
+  let state = await readOwnRun(workshop);
+  let report: Report | undefined;
+  const inOrder = oneAtATime();
+
+  function catchUp(): Promise<void> {
+    return inOrder(async () => {
+      const before = state;
+      state = await readWork(backend, runId, state);
+      if (state !== before) onState?.(state);
+    });
+  }
+
+  async function takeTurn(turn: TurnContext): Promise<TurnResult> {
+    const { recordWork, signal } = turn;
+    if (!recordWork) throw new ThreadkeepError("unsupported", "This engine is too old to run a work file.");
+    const run: Run = {
+      ...workshop,
+      signal,
+      state: () => state,
+      record: (...events) => recordWork(events).then(catchUp),
+    };
+    await catchUp();
+    if (state.plan?.turnId !== turn.turnId) await run.record(...openingEvents(plan, branch, state));
+    if (!state.approvedRevisions.includes(plan.revision)) {
+      const { decision } = await turn.requestApproval({
+        toolCallId: "plan",
+        action: planAction(plan, branch),
+      });
+      if (decision === "deny") {
+        report = { outcome: "denied", ...NOTHING_OPEN };
+        return { stopReason: "denied" };
+      }
+      await catchUp();
+    }
+    report = await control(run);
+    const text = summarize(state, report);
+    turn.emitEvent({ type: "agent.text", data: { text } });
+    return {
+      stopReason: "end_turn",
+      ...(report.outcome === "failed" && { error: { code: "agent_failed", message: text } }),
+    };
+  }
+
+  await findFooting(workshop, state);
+  onState?.(state);
+  const turnId = await openTurn(workshop, state);
+  const signal = AbortSignal.any([lease.lost, ...(workshop.signal ? [workshop.signal] : [])]);
+  const driven = await driveIn(
+    { ...workshop, signal },
+    { id: runId, dir: workshop.repository.commonDir },
+    {
+      store: { ...store, lease: async () => ({ lost: lease.lost, release: async () => {} }) },
+      harnesses: [ownHarness(takeTurn)],
+      // No rule, however wide, answers for a plan.
+      rules: [],
+      idleTimeoutMs: Infinity,
+    },
+  );
+  await catchUp();
+
+  if (driven.outcome === "blocked") throw ThreadkeepError.from(driven.error);
+  if (driven.outcome === "stopped") return { outcome: "stopped", state, ...NOTHING_OPEN };
+  if (driven.outcome === "waiting")
+    return { outcome: "parked", state, approvals: [driven.approval], problems: [] };
+  await tidy(workshop, state);
+  const { events } = await backend.getEvents(runId, { type: ["turn.failed", "turn.cancelled"], last: 1 });
+  const end = events.find((event) => event.turnId === turnId);
+  if (report && end?.type !== "turn.cancelled") return { ...report, state };
+  if (end?.type === "turn.failed") throw ThreadkeepError.from(end.data.error);
+  return { outcome: "cancelled", state, ...NOTHING_OPEN };
+}
+
+async function readOwnRun({ backend, runId }: Workshop): Promise<WorkState> {
+  const existing = await findConversation(backend, runId);
+  if (!existing) return foldWork([]);
+  if (existing.labels[workLabels.run] === runId) return readWork(backend, runId);
+  throw new ThreadkeepError(
+    "already_exists",
+    `There is a conversation "${runId}" already, and it is not a run.`,
+    {
+      hint: "Give the run another id.",
+    },
+  );
+}
+
+/**
+ * A turn that waits for this plan's approval is taken up, so that the question in the inbox stays the
+ * same. Any other is replaced: the state is in the events, and a new turn has had no crashes.
+ */
+async function openTurn({ backend, runId, prepared }: Workshop, state: WorkState): Promise<string> {
+  const { revision } = prepared.plan;
+  await backend.createConversation({ id: runId, title: `Run ${runId}`, labels: { [workLabels.run]: runId } });
+  const [pending] = await backend.listApprovals(runId);
+  const { unfinishedTurns } = await backend.getConversation(runId);
+  if (
+    pending &&
+    unfinishedTurns === 1 &&
+    pending.turnId === state.plan?.turnId &&
+    state.plan.revision === revision
+  )
+    return pending.turnId;
+  await backend.cancel(runId, { all: true, reason: WORK_TAKEN_UP });
+  const text = `Run revision ${revision} of the plan.`;
+  return (
+    await backend.send(runId, {
+      text,
+      harness: WORK_HARNESS,
+      workspace: workspaceOf(runId),
+      worktree: false,
+      sandbox: false,
+    })
+  ).turnId;
+}
+
+function summarize({ view }: WorkState, { approvals, problems }: Report): string {
+  const tasks = view?.tasks ?? [];
+  const accepted = tasks.filter(({ status }) => status === "accepted");
+  return [
+    `${accepted.length} of ${tasks.length} tasks are accepted, on the branch ${view?.branch}.`,
+    ...tasks.filter(({ status }) => status === "failed").map(({ id }) => `"${id}" is out of attempts.`),
+    ...approvals.map(({ conversationId }) => `"${conversationId}" waits for an approval.`),
+    ...problems.map(({ taskId, error }) => `"${taskId}" cannot go on: ${error.message}`),
+  ].join("\n");
+}
