@@ -813,9 +813,6 @@ importers:
       '@threadkeep/internal':
         specifier: workspace:*
         version: link:../internal
-      '@threadkeep/store-file':
-        specifier: workspace:*
-        version: link:../store-file
       '@threadkeep/testkit':
         specifier: workspace:*
         version: link:../testkit

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import type { PreparedPlan, Task } from "@threadkeep/contract/work";
 
 /** In a work tree, where its agent finds the packs and the feedback. It is never committed. */
-export const CONTEXT_DIR = ".threadkeep-context";
+const CONTEXT_DIR = ".threadkeep-context";
 
 export interface ContextFile {
   /** From the work tree's top. */
