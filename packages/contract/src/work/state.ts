@@ -13,7 +13,7 @@ export interface AttemptState extends AttemptView {
 /** All that a task has been through, under any revision. */
 export interface TaskHistory {
   attempts: readonly AttemptState[];
-  /** One for each digest that was accepted, oldest first. */
+  /** One for each time that it was accepted, oldest first. */
   results: readonly { receipt: WorkReceipt; delivery?: DeliveryOutcome }[];
 }
 
@@ -45,7 +45,9 @@ export function receiptsOf({ plan, histories }: RunRecord): WorkReceipt[] {
 
 /** The accepted result of a task as it is now, if it has one. */
 export function resultOf(history: TaskHistory | undefined, { digest }: { digest: string }) {
-  return history?.results.find(({ receipt }) => receipt.taskDigest === digest);
+  // An older result does not count again when an edit is undone, since the branch has a later one over it.
+  const latest = history?.results.at(-1);
+  return latest?.receipt.taskDigest === digest ? latest : undefined;
 }
 
 export function viewOf({ plan, histories, approvedRevisions }: RunRecord): RunView | undefined {

@@ -16,6 +16,12 @@ export interface Footing {
 
 const notReady = (message: string, hint: string) => new ThreadkeepError("not_ready", message, { hint });
 
+const movedByAnother = (branch: string, head: string) =>
+  notReady(
+    `Something else has moved the branch ${branch}, so it may hold work that was never checked.`,
+    `Put it back with: git branch -f ${branch} ${head}\nTo keep the new commits, merge the branch into your checkout. Then run again.`,
+  );
+
 /** Throws if the run cannot go on here. It changes no ref and no log. */
 export async function findFooting(workshop: Workshop, state: WorkState): Promise<Footing> {
   const { repository, branch } = workshop;
@@ -53,7 +59,11 @@ async function ownHead(
 ): Promise<string> {
   if (recorded && (await repository.resolve(recorded))) {
     if (!tip || (await repository.contains(recorded, tip))) return recorded;
-    if (await repository.contains(tip, recorded)) return tip;
+    if (await repository.contains(tip, recorded)) {
+      // A writer can commit to the branch too. Only what a person has in the checkout is taken on trust.
+      if (await repository.contains("HEAD", tip)) return tip;
+      throw movedByAnother(branch, recorded);
+    }
     throw notReady(
       `The branch ${branch} no longer holds ${recorded}, where the run left it.`,
       `Rename the branch, and the run makes it anew: git branch -m ${branch} OTHER`,
@@ -128,11 +138,15 @@ export async function moveBranch(workshop: Workshop, from: string | undefined, t
     );
   } catch (error) {
     if ((await repository.resolve(ref)) === from) throw error;
-    throw notReady(
-      `Something else moved the branch ${branch} during the run.`,
-      "Look at it, then run again.",
-    );
+    throw movedByAnother(branch, from ?? to);
   }
+}
+
+/** A run must not end as if all were well while its branch is somewhere else than its log says. */
+export async function refuseIfMoved({ repository, branch, state }: Run): Promise<void> {
+  const { head, landing } = state();
+  const tip = await repository.resolve(`refs/heads/${branch}`);
+  if (!tip || (tip !== head && tip !== landing?.commit)) throw movedByAnother(branch, head as string);
 }
 
 async function refuseIfCheckedOut({ worktrees, branch }: Workshop): Promise<void> {

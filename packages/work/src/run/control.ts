@@ -1,7 +1,7 @@
 import { toErrorInfo } from "@threadkeep/contract";
 import { type AttemptState, resultOf, type Task, type WorkResult } from "@threadkeep/contract/work";
 import { accept, deliver } from "./accept.ts";
-import { findFooting, takeFooting } from "./branch.ts";
+import { findFooting, refuseIfMoved, takeFooting } from "./branch.ts";
 import { openAttempts, tidy } from "./leftovers.ts";
 import { basesOf } from "./names.ts";
 import { oneAtATime } from "./one-at-a-time.ts";
@@ -31,6 +31,8 @@ export async function control(run: Run): Promise<Report> {
     const task = tasks.get(taskId);
     if (!task || basisOf(task) !== basis || resultOf(run.state().histories.get(taskId), task))
       return "The task has changed.";
+    if (task.needs.some((id) => !resultOf(run.state().histories.get(id), tasks.get(id) as Task)))
+      return "A task that it needs has changed.";
     const here = await run.repository.contains(run.state().head as string, base);
     return here && (!commit || (await run.repository.resolve(commit)))
       ? undefined
@@ -100,6 +102,7 @@ export async function control(run: Run): Promise<Report> {
     await Promise.all(active.values());
   }
 
+  await refuseIfMoved(run);
   const allAccepted = run.state().view?.tasks.every(({ status }) => status === "accepted");
   const ended = allAccepted ? "accepted" : "failed";
   return {

@@ -118,12 +118,9 @@ export const review: Stage = async (run, task, attempt) => {
   const context = contextOf(run.prepared, task);
   const dir = await run.worktrees.create(id, commitOf(attempt));
   await layContext(dir, context);
+  const change = await patchOf(run.repository, attempt.base, commitOf(attempt), PATCH_BYTES);
   if (!(await lastTurnOf(run.backend, id))) {
-    const text = reviewerMessage(
-      task,
-      context,
-      await patchOf(run.repository, attempt.base, commitOf(attempt), PATCH_BYTES),
-    );
+    const text = reviewerMessage(task, context, change);
     const { choice } = agentNamed(reviewer, run.runner);
     await sendTo(run, { id, task, role: "reviewer" }, { text, approve: "none", ...choice });
   }
@@ -135,7 +132,7 @@ export const review: Stage = async (run, task, attempt) => {
   const mishap = mishapOf(turn.end);
   if (mishap) return failed(task, attempt, "review", `The reviewer did not finish. ${mishap}`);
   const reply = turn.events.map((event) => (event.type === "agent.text" ? event.data.text : "")).join("");
-  const verdicts = readVerdicts(reply, criteriaOf(task));
+  const verdicts = readVerdicts(reply, criteriaOf(task), change.patch);
   if (!verdicts)
     return failed(task, attempt, "review", "The reviewer gave no readable verdict on each criterion.");
   const unmet = verdicts

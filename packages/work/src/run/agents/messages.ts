@@ -63,7 +63,7 @@ export function reviewerMessage(
     change.cut && "The diff is cut here. Read the remaining files themselves.",
     section(
       "Your verdict",
-      "End your reply with this JSON, with one entry for each criterion. Pass only what you have seen to hold.\n" +
+      "End your reply with this JSON, given once, with one entry for each criterion. Pass only what you have seen to hold.\n" +
         '{"verdicts": [{"criterion": NUMBER, "pass": true or false, "reason": "what you saw"}]}',
     ),
   );

@@ -8,19 +8,41 @@ const verdictsSchema = z.object({
   verdicts: z.array(z.object({ criterion: z.int(), pass: z.boolean(), reason: z.string().optional() })),
 });
 
-/** The last verdict in a reply. Undefined unless it speaks of each criterion exactly once. */
-export function readVerdicts(reply: string, criteria: string[]): Review["verdicts"] | undefined {
-  const start = [...reply.matchAll(/\{\s*"verdicts"/g)].at(-1)?.index;
-  const given =
-    start === undefined ? undefined : verdictsSchema.safeParse(objectAt(reply, start)).data?.verdicts;
-  const verdicts = criteria.flatMap((criterion, at) => {
-    const found = given?.find((verdict) => verdict.criterion === at + 1);
-    return found ? { criterion, pass: found.pass, reason: oneLine(found.reason ?? "", REASON_CHARS) } : [];
-  });
-  return given?.length === criteria.length && verdicts.length === criteria.length ? verdicts : undefined;
+/**
+ * The verdict in a reply, leaving out any that it quotes from the patch. Undefined unless there is one,
+ * each speaks of every criterion exactly once, and all agree.
+ */
+export function readVerdicts(reply: string, criteria: string[], patch = ""): Review["verdicts"] | undefined {
+  const quotable = squeeze(patch);
+  const all = [...reply.matchAll(/(\{\s*)?"verdicts"\s*:/g)]
+    .map(({ 1: opening, index }) => (opening ? objectAt(reply, index) : undefined))
+    .filter((json) => !json || !quotable.includes(squeeze(json)))
+    .map((json) => (json ? parseVerdicts(json, criteria) : undefined));
+  const last = all.at(-1);
+  const agree = all.every((verdicts) => verdicts?.every(({ pass }, at) => pass === last?.[at]?.pass));
+  return agree ? last : undefined;
 }
 
-function objectAt(text: string, start: number): unknown {
+/** Without layout, a diff's margin, or the escapes of a string that holds it. */
+const squeeze = (text: string) => text.replace(/^[+-]|[\s\\]/gm, "");
+
+function parseVerdicts(json: string, criteria: string[]): Review["verdicts"] | undefined {
+  // JSON.parse would keep the later of two keys with one name.
+  if (json.match(/"pass"\s*:/g)?.length !== criteria.length) return undefined;
+  let given: z.infer<typeof verdictsSchema>["verdicts"];
+  try {
+    given = verdictsSchema.parse(JSON.parse(json)).verdicts;
+  } catch {
+    return undefined;
+  }
+  const verdicts = criteria.flatMap((criterion, at) => {
+    const found = given.find((verdict) => verdict.criterion === at + 1);
+    return found ? { criterion, pass: found.pass, reason: oneLine(found.reason ?? "", REASON_CHARS) } : [];
+  });
+  return verdicts.length === criteria.length ? verdicts : undefined;
+}
+
+function objectAt(text: string, start: number): string | undefined {
   let depth = 0;
   let inString = false;
   for (let at = start; at < text.length; at++) {
@@ -28,13 +50,7 @@ function objectAt(text: string, start: number): unknown {
     if (inString && character === "\\") at++;
     else if (character === '"') inString = !inString;
     else if (!inString && character === "{") depth++;
-    else if (!inString && character === "}" && --depth === 0) {
-      try {
-        return JSON.parse(text.slice(start, at + 1));
-      } catch {
-        return undefined;
-      }
-    }
+    else if (!inString && character === "}" && --depth === 0) return text.slice(start, at + 1);
   }
   return undefined;
 }
