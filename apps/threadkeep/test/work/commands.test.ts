@@ -126,6 +126,14 @@ test("a writer or a reviewer that nothing could run is refused before anything s
   expect((await json(["work", "status", "job.json"])).error.code).toBe("not_found");
 });
 
+test("a writer that is not installed is named before the plan is approved", async () => {
+  const { run, write } = project();
+  write("job.json", job(touching("a", { writer: "custom" })));
+  const result = await run([...RUN, "--agent", "./no-such-agent"]);
+  expectExit(result, 3);
+  expect(result.stderr).toContain('"custom" is not ready here');
+});
+
 test("a terminal is asked one question at a time, and shown the graph", async ({ skip }) => {
   needTerminal(skip);
   const session = project(touching("a"), touching("b")).atTerminal(RUN, { NO_COLOR: "1" });

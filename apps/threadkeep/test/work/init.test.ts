@@ -68,6 +68,29 @@ test("no commit and an ambiguous stack are not ready, until the flag in the hint
   expect((await json(args)).values[0].gates).toContain("go test ./...");
 });
 
+test.each(["threadkeep.json", WORK])(
+  "an init that is killed as it places %s is finished by the next",
+  async (name) => {
+    const { json, start, git, write, home } = repository(NODE);
+    write(
+      "kill.cjs",
+      `const fs = require("node:fs/promises");
+    const { rename } = fs;
+    fs.rename = (from, to) => to.endsWith("/${name}") ? process.kill(process.pid, "SIGKILL") : rename(from, to);
+    require("node:module").syncBuiltinESMExports();`,
+      home,
+    );
+    const killed = start(["init"], { env: { NODE_OPTIONS: `--require "${join(home, "kill.cjs")}"` } });
+    await killed.done;
+    expect(killed.child.signalCode).toBe("SIGKILL");
+
+    const next = await json(["init"]);
+    expect([next.code, next.values[0].resumed]).toEqual([0, true]);
+    expect(git("status", "--porcelain")).toBe(`?? threadkeep.json\n?? ${WORK}`);
+    expect((await json(["work", "plan"])).code).toBe(0);
+  },
+);
+
 test("an interrupted init is finished by the next, and a second one at once is busy", async () => {
   const { json, git, write, dir } = repository(NODE);
   await json(["init"]);

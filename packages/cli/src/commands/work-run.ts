@@ -15,6 +15,7 @@ import { formatRun } from "../work/format-run.ts";
 import { createLiveGraph } from "../work/live-graph.ts";
 import { prepare } from "../work/prepare.ts";
 import { requireAgents } from "../work/require-agents.ts";
+import { unreadyAgents } from "../work/unready-agents.ts";
 
 interface WorkRunFlags {
   file?: string;
@@ -40,6 +41,8 @@ export async function workRun(context: Context, flags: WorkRunFlags): Promise<nu
   const prepared = await prepare(context, flags.file);
   const setup = await setUp(context, location, flags);
   requireAgents(prepared.plan, setup);
+  for (const warning of await unreadyAgents(prepared.plan, setup, context.env))
+    await context.terminal.hint(warning);
   const [work, { createRunner }] = await Promise.all([context.parts.work(), context.parts.engine()]);
   const { backend } = setup;
   const plan = { ...prepared.plan, parallel: flags.parallel ?? prepared.plan.parallel };
