@@ -823,6 +823,9 @@ importers:
         specifier: 1.44.0
         version: 1.44.0(vitest@5.1.2(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1)))
     devDependencies:
+      '@threadkeep/transport-http':
+        specifier: workspace:*
+        version: link:../packages/transport-http
       axe-core:
         specifier: ^4.14.1
         version: 4.14.1

@@ -1,0 +1,80 @@
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+import { createHttpBackend } from "@threadkeep/transport-http/client";
+
+export const PARK_AFTER_MS = 2000;
+const PATIENCE_MS = 120_000;
+/** More than the server's caches hold, so that they fill early and then have to let go. */
+const NOTES_KEPT = 1500;
+
+/** The kinds of work in a soak. Each gets a number that no other call has, and throws if its result is wrong. */
+export function createJobs(url: string, token: string) {
+  const backend = createHttpBackend({ url, token });
+
+  async function turn(
+    id,
+    request,
+    { ending = "turn.completed", decision = "allow", answerAt = "approval.requested", cancelAt = "" } = {},
+  ) {
+    const { turnId, cursor } = await backend.send(id, request);
+    for await (const event of backend.follow(id, {
+      after: cursor,
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    })) {
+      if (event.turnId !== turnId) continue;
+      if (event.type === cancelAt) await backend.cancel(id, { turnId });
+      if (event.type === answerAt) {
+        const [{ approvalId, digest }] = await backend.listApprovals(id);
+        await backend.decide(id, { approvalId, digest, decision });
+      }
+      if (/^turn\.(completed|failed|cancelled|blocked)$/.test(event.type))
+        return assert.equal(event.type, ending, JSON.stringify(event));
+    }
+    assert.fail(`${id} ${turnId} did not end`);
+  }
+
+  const agent = (text: string) => ({ harness: "test", text });
+  const shell = (text: string, more = {}) => ({ harness: "shell", text, ...more });
+  const drain = (items) => Array.fromAsync(items);
+
+  const jobs: Record<string, (n: number) => Promise<unknown>> = {
+    "a warm agent streams": () => turn("long", agent("stream 500")),
+    "an agent asks": (n) => turn(`asks-${n}`, agent("append notes.txt x")),
+    "a command": (n) => turn(`command-${n}`, shell("seq 5000")),
+    "a denied command": () => turn("denied", shell("true"), { decision: "deny", ending: "turn.failed" }),
+    "a command in the sandbox": () => turn("boxed", shell("echo inside", { sandbox: true })),
+    "the model harness": () =>
+      turn("model", { harness: "model", model: "anthropic/stand-in", text: "Look around" }),
+    "a cancel, with a stubborn child": (n) =>
+      turn(`cancel-${n}`, agent("child; wait"), { cancelAt: "agent.text", ending: "turn.cancelled" }),
+    "an agent that dies": (n) => turn(`dies-${n}`, agent("exit 1"), { ending: "turn.failed" }),
+    "a parked turn": (n) => turn(`parked-${n}`, shell("true"), { answerAt: "turn.parked" }),
+    async "fork, export, verify, remove"(n) {
+      const [source] = (await backend.listConversations({ prefix: "command-", status: ["idle"], limit: 1 }))
+        .conversations;
+      if (!source) return;
+      const { id, lastSeq } = await backend.fork(source.id, { id: `fork-${n}` });
+      assert.equal((await drain(backend.exportLog(id))).length, lastSeq);
+      await backend.verify(id);
+      await backend.removeConversation(id);
+    },
+    async "readers come and go"() {
+      const signal = AbortSignal.timeout(300);
+      await Promise.all([
+        ...Array.from({ length: 10 }, () => drain(backend.changes({ signal }))),
+        backend.search({ text: "4999" }),
+        ...["/", "/metrics", "/v1/nothing"].map(async (path) => (await fetch(url + path)).arrayBuffer()),
+      ]);
+    },
+  };
+
+  /** Small conversations, made and removed all the time. */
+  async function note(n: number): Promise<void> {
+    await backend.createConversation({ id: `note-${n}` });
+    await backend.emitEvent(`note-${n}`, { type: "x.note", data: { n } });
+    if (n >= NOTES_KEPT) await backend.removeConversation(`note-${n - NOTES_KEPT}`);
+    await sleep(200);
+  }
+
+  return { jobs, note, close: backend.close };
+}
