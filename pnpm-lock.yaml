@@ -382,6 +382,9 @@ importers:
       '@threadkeep/hands':
         specifier: workspace:*
         version: link:../packages/hands
+      '@threadkeep/harness-model':
+        specifier: workspace:*
+        version: link:../packages/harness-model
       '@threadkeep/store-file':
         specifier: workspace:*
         version: link:../packages/store-file
@@ -397,6 +400,9 @@ importers:
       '@threadkeep/testkit':
         specifier: workspace:*
         version: link:../packages/testkit
+      '@threadkeep/transport-http':
+        specifier: workspace:*
+        version: link:../packages/transport-http
       '@threadkeep/work':
         specifier: workspace:*
         version: link:../packages/work
