@@ -1,26 +1,32 @@
 import { runCampaign } from "./campaign.ts";
 import { stores } from "./stores.ts";
 
-const [count = "200", seed = "1", store = "file"] = process.argv.slice(2);
-if (!/^[1-9]\d*$/.test(count) || !/^\d+$/.test(seed) || !Object.hasOwn(stores, store)) {
-  console.error(`Usage: pnpm crash [KILLS] [SEED] [${Object.keys(stores).join("|")}]`);
+const [count = "200", seed = "1", ...named] = process.argv.slice(2);
+if (
+  !/^[1-9]\d*$/.test(count) ||
+  !/^\d+$/.test(seed) ||
+  named.some((store) => !Object.hasOwn(stores, store))
+) {
+  console.error(`Usage: pnpm crash [KILLS] [SEED] [${Object.keys(stores).join("|")}]...`);
   process.exit(2);
 }
 
-const report = await runCampaign({
-  kills: Number(count),
-  seed: Number(seed),
-  store,
-  onProgress: (kills) => process.stderr.isTTY && process.stderr.write(`${kills} of ${count}\r`),
-});
+for (const store of named.length > 0 ? named : Object.keys(stores)) {
+  const report = await runCampaign({
+    kills: Number(count),
+    seed: Number(seed),
+    store,
+    onProgress: (kills) => process.stderr.isTTY && process.stderr.write(`${kills} of ${count}\r`),
+  });
 
-console.log(
-  `${report.kills} kills in ${report.trials} turns, on the ${store} store with seed ${seed}. They landed after:`,
-);
-for (const [step, kills] of Object.entries(report.landedAfter).sort())
-  console.log(`${String(kills).padStart(6)}  ${step}`);
-console.log(`${report.approvedByHand} actions had an unknown outcome, and waited for a person.`);
-console.log(
-  report.faults.join("\n") || "Nothing was lost, admitted twice, repeated unasked or left running.",
-);
-process.exitCode = report.faults.length > 0 ? 1 : 0;
+  console.log(
+    `${report.kills} kills in ${report.trials} turns, on the ${store} store with seed ${seed}. They landed after:`,
+  );
+  for (const [step, kills] of Object.entries(report.landedAfter).sort())
+    console.log(`${String(kills).padStart(6)}  ${step}`);
+  console.log(`${report.approvedByHand} actions had an unknown outcome, and waited for a person.`);
+  console.log(
+    report.faults.join("\n") || "Nothing was lost, admitted twice, repeated unasked or left running.",
+  );
+  if (report.faults.length > 0) process.exitCode = 1;
+}
