@@ -1,0 +1,97 @@
+import { type Harness, type Rule, ThreadkeepError, type TurnContext, textOf } from "@threadkeep/contract";
+import type { Model } from "./model.ts";
+import type { Process, World } from "./world.ts";
+
+/** A message is a list of these. `say` needs no approval, and `both` asks for two things at once. */
+export const STEPS = ["say", "say", "publish", "publish", "deploy", "both", "make", "wipe"];
+
+export const RULES: Rule[] = [
+  { match: "make", decision: "allow" },
+  { match: "wipe", decision: "deny" },
+];
+
+/** An agent that follows its message, mostly, and checks all that it is told against the log. */
+export function createAgent(world: World, models: Map<string, Model>, process: Process): Harness {
+  const { random, check } = world;
+  const { name } = process;
+
+  async function act(turn: TurnContext, model: Model, command: string): Promise<void> {
+    const toolCallId = process.clock.randomId();
+    const impatience = new AbortController();
+    if (random.chance(0.05)) process.clock.after(random.between(0, 300), () => impatience.abort());
+    turn.emitEvent({ type: "tool.called", data: { toolCallId, kind: "execute", title: command } });
+    const answer = await turn
+      .requestApproval({
+        toolCallId,
+        action: { kind: "execute", input: { command } },
+        signal: impatience.signal,
+      })
+      .catch(() => undefined);
+    if (answer?.decision === "deny") world.reach("agent denied", name);
+    if (answer?.decision !== "allow") return;
+
+    world.trace?.(name, `${turn.conversationId} agent runs ${command}`);
+    check(
+      model.permits.get(toolCallId) === command && model.permits.delete(toolCallId),
+      "nothing is allowed without a decision",
+      `An agent was told to run ${command}, and the log has spent no allow on that.`,
+    );
+    check(command !== "wipe", "nothing is allowed without a decision", "A deny rule was passed over.");
+    await process.sleep(random.between(0, 300));
+    turn.emitEvent({ type: "tool.updated", data: { toolCallId, status: "completed" } });
+  }
+
+  async function prompt(turn: TurnContext, model: Model, isClosed: () => boolean) {
+    const { turnId, attempt, parts, signal } = turn;
+    const onRecord = model.turns.get(turnId);
+    check(
+      onRecord?.message === JSON.stringify(parts) && onRecord.attempt >= attempt,
+      "nothing acknowledged is lost",
+      `An agent was handed attempt ${attempt} at ${turnId}, which the log does not hold.`,
+    );
+    let said = "";
+    let deaf = false;
+    for (const step of ["say", ...textOf(parts).split(" ")]) {
+      await process.sleep(random.between(0, 150));
+      deaf ||= signal.aborted && world.strikes("agent ignored a stop", 0.3, name);
+      if (isClosed() || (signal.aborted && !deaf)) return { stopReason: "cancelled" };
+      if (model.holder() !== process) world.reach("replaced runner's agent went on", name);
+      if (world.strikes("agent died", 0.02, name))
+        throw new ThreadkeepError("unavailable", "The agent is gone.");
+      if (world.strikes("agent failed", 0.01, name)) throw new Error("The agent broke.");
+      if (world.strikes("agent hung", 0.005, name)) await new Promise(() => {});
+
+      if (step === "both") await Promise.all([act(turn, model, "publish"), act(turn, model, "deploy")]);
+      // An agent that is told to make the same call again may make another.
+      else if (step !== "say") await act(turn, model, random.chance(0.1) ? "deploy" : step);
+      for (let chunks = step === "say" ? random.between(1, 3) : 0; chunks > 0; chunks--) {
+        const text = `${random.between(0, 999)} `;
+        said += text;
+        turn.emitEvent({ type: "agent.text", data: { text } });
+      }
+    }
+    model.said.set(`${turnId}/${attempt}`, said);
+    return { stopReason: "end_turn" };
+  }
+
+  return {
+    descriptor: { id: "agent" },
+    async open({ conversationId, resumeSessionId }) {
+      await process.sleep(random.between(0, 100));
+      if (world.strikes("agent could not start", 0.04, name))
+        throw new ThreadkeepError("agent_login_required", "The agent is not logged in.");
+      const resumed = resumeSessionId !== undefined && random.chance(0.8);
+      if (resumed) world.reach("session resumed", name);
+      let closed = false;
+      return {
+        sessionId: resumed ? resumeSessionId : process.clock.randomId(),
+        resumed,
+        prompt: (turn) => prompt(turn, models.get(conversationId) as Model, () => closed),
+        async close() {
+          await process.sleep(random.between(0, 50));
+          closed = true;
+        },
+      };
+    },
+  };
+}

@@ -1,0 +1,219 @@
+// What a log may hold, written from the promises alone. It shares no code with the engine.
+import { hash } from "node:crypto";
+import type { EventOf, LogEntry, LogEvent } from "@threadkeep/contract";
+import type { Process, World } from "./world.ts";
+
+interface Turn {
+  message: string;
+  phase: "waiting" | "blocked" | "running" | "ended";
+  attempt: number;
+  /** What the agent of the last attempt said. */
+  text: string;
+}
+
+interface Approval {
+  turnId?: string;
+  attempt?: number;
+  digest: string;
+  command: unknown;
+  status: "pending" | "allow" | "deny" | "withdrawn" | "spent";
+}
+
+export type Model = ReturnType<typeof createModel>;
+
+const ONE_TURN = "one turn runs at a time, and ends once";
+
+const sortKeys = (_: string, value: unknown) =>
+  value?.constructor === Object
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+
+/** One conversation, checked event by event as the store takes them. */
+export function createModel({ check, reach }: World) {
+  const entries: LogEntry[] = [];
+  const keys = new Set<string | undefined>();
+  const turns = new Map<string | undefined, Turn>();
+  const approvals = new Map<string, Approval>();
+  /** By tool call: the command that an agent may be told, once, that it can run. */
+  const permits = new Map<string, unknown>();
+  /** By digest: the last call that was allowed, until its outcome is on record. */
+  const unfinished = new Map<string, string>();
+  /** By turn and attempt: all that an agent said before it ended its turn. */
+  const said = new Map<string, string>();
+  let holder: { epoch: number; process?: Process } = { epoch: 0 };
+
+  const currentTurn = () => [...turns.values()].find(({ phase }) => phase !== "ended");
+
+  function checkWriter(event: LogEvent, writer: Process): void {
+    if (event.type === "runner.attached") {
+      check(
+        event.data.epoch === holder.epoch + 1,
+        "a fenced runner writes nothing",
+        "An epoch is out of order.",
+      );
+      if (holder.process?.alive && holder.process !== writer && currentTurn()?.phase === "running")
+        reach("live runner replaced");
+      holder = { epoch: event.data.epoch, process: writer };
+    } else if (writer.name.startsWith("runner")) {
+      const epoch = Number(/^runner:(\d+)$/.exec(event.actor)?.[1] ?? holder.epoch);
+      check(
+        writer === holder.process && epoch === holder.epoch,
+        "a fenced runner writes nothing",
+        `${writer.name} wrote ${event.type} as ${event.actor}, and ${holder.process?.name} holds epoch ${holder.epoch}.`,
+      );
+    }
+  }
+
+  function admit({ turnId, data }: EventOf<"message.admitted">): void {
+    check(!keys.has(data.key), "a key is admitted once", `${data.key} was admitted again, as ${turnId}.`);
+    check(!turns.has(turnId), ONE_TURN, `Two messages became ${turnId}.`);
+    keys.add(data.key);
+    turns.set(turnId, { message: JSON.stringify(data.parts), phase: "waiting", attempt: 0, text: "" });
+  }
+
+  function followTurn(event: LogEvent): void {
+    const { type, turnId } = event;
+    const turn = turns.get(turnId);
+    if (!turn || turn.phase === "ended") return check(false, ONE_TURN, `${type} came outside ${turnId}.`);
+    const running = turn.phase === "running";
+    check(
+      turn === currentTurn() || type === "turn.cancelled",
+      ONE_TURN,
+      `${type} came before ${turnId} was due.`,
+    );
+    if (/^(agent\.|tool\.|approval\.(requested|used)|turn\.(completed|parked|interrupted))/.test(type))
+      check(running, ONE_TURN, `${type} came while ${turnId} was not running.`);
+
+    switch (event.type) {
+      case "turn.started":
+        check(!running && event.data.attempt === turn.attempt + 1, ONE_TURN, `${turnId} was started twice.`);
+        Object.assign(turn, { phase: "running", attempt: turn.attempt + 1, text: "" });
+        break;
+      case "agent.text":
+        turn.text += event.data.text;
+        break;
+      case "turn.blocked":
+      case "turn.parked":
+      case "turn.interrupted":
+        turn.phase = type === "turn.blocked" ? "blocked" : "waiting";
+        reach(type.replace(".", " ") as "turn blocked");
+        break;
+      case "turn.completed":
+        check(
+          turn.text === said.get(`${turnId}/${turn.attempt}`),
+          "nothing acknowledged is lost",
+          `${turnId} completed with other text than its agent's: ${turn.text}`,
+        );
+        end(turn, turnId);
+        reach("turn completed");
+        break;
+      case "turn.failed":
+        end(turn, turnId);
+        reach("turn failed");
+        break;
+      case "turn.cancelled":
+        end(turn, turnId);
+        reach(running ? "running turn cancelled" : "queued turn cancelled");
+    }
+  }
+
+  function end(turn: Turn, turnId?: string): void {
+    turn.phase = "ended";
+    const open = [...approvals.values()].some(
+      (it) => it.turnId === turnId && (it.status === "pending" || it.status === "allow"),
+    );
+    check(!open, "an allow is spent once", `${turnId} ended, and left an approval open.`);
+  }
+
+  function request({ turnId, data }: EventOf<"approval.requested">): void {
+    const digest = hash("sha256", JSON.stringify(data.action, sortKeys));
+    check(digest === data.digest, "a decision matches its digest", `${data.approvalId} has a wrong digest.`);
+    const others = [...approvals.values()];
+    check(!others.some((it) => it.status === "pending"), ONE_TURN, "Two approvals are pending.");
+    if (others.some((it) => it.turnId === turnId && it.digest === digest && it.status === "spent"))
+      reach("same action asked again");
+    if (unfinished.has(digest)) reach("outcome in doubt");
+    const { attempt } = turns.get(turnId) ?? {};
+    const command = data.action.input?.command;
+    approvals.set(data.approvalId, { turnId, attempt, digest, command, status: "pending" });
+  }
+
+  function decide({ actor, data }: EventOf<"approval.decided">, approval: Approval): void {
+    const { approvalId, digest, decision, automatic } = data;
+    check(
+      digest === approval.digest,
+      "a decision matches its digest",
+      `${approvalId} was decided as ${digest}.`,
+    );
+    check(approval.status === "pending", "an allow is spent once", `${approvalId} was decided twice.`);
+    check(
+      !(automatic && decision === "allow" && unfinished.has(digest)),
+      "nothing is allowed without a decision",
+      `${actor} allowed ${approvalId}, which may have happened already and so needs a person.`,
+    );
+    if (decision === "allow" && actor.startsWith("rule:")) reach("allowed by a rule");
+    approval.status = decision;
+  }
+
+  function spend({ turnId, data }: EventOf<"approval.used">, approval: Approval): void {
+    const { approvalId, digest, toolCallId } = data;
+    check(approval.status !== "spent", "an allow is spent once", `${approvalId} was used again.`);
+    check(
+      approval.status === "allow",
+      "nothing is allowed without a decision",
+      `${approvalId} is not allowed.`,
+    );
+    check(
+      digest === approval.digest && turnId === approval.turnId,
+      "a decision matches its digest",
+      `${approvalId} was used for something else.`,
+    );
+    reach(approval.attempt === turns.get(turnId)?.attempt ? "allow spent" : "allow spent by a later attempt");
+    approval.status = "spent";
+    permits.set(toolCallId, approval.command);
+    unfinished.set(digest, toolCallId);
+  }
+
+  function followApprovals(event: LogEvent): void {
+    if (event.type === "approval.requested") return request(event);
+    if (event.type === "tool.updated")
+      for (const [digest, call] of unfinished) if (call === event.data.toolCallId) unfinished.delete(digest);
+    if (
+      event.type !== "approval.decided" &&
+      event.type !== "approval.used" &&
+      event.type !== "approval.withdrawn"
+    )
+      return;
+    const approval = approvals.get(event.data.approvalId);
+    if (!approval)
+      return check(false, "nothing is allowed without a decision", `${event.type} had no request.`);
+    if (event.type === "approval.decided") return decide(event, approval);
+    if (event.type === "approval.used") return spend(event, approval);
+    approval.status = "withdrawn";
+    reach("approval withdrawn");
+  }
+
+  return {
+    entries,
+    turns,
+    approvals,
+    permits,
+    said,
+    currentTurn,
+    holder: () => holder.process,
+
+    take(entry: LogEntry, writer: Process): void {
+      const { event } = entry;
+      check(
+        event.seq === entries.push(entry),
+        "followers see the log's order",
+        `${event.seq} is out of order.`,
+      );
+      checkWriter(event, writer);
+      if (event.type === "message.admitted") admit(event);
+      else if (event.type === "conversation.closed") reach("conversation closed");
+      else if (event.turnId) followTurn(event);
+      followApprovals(event);
+    },
+  };
+}

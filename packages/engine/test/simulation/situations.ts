@@ -1,0 +1,55 @@
+/** What the simulation does to the engine. Each seed has some of them, at rates of its own. */
+export const FAULTS = [
+  "client crashed",
+  "runner crashed",
+  "runner shut down",
+  "process stalled",
+  "lease lost",
+  "store refused a call",
+  "store was away",
+  "store was slow",
+  "reply lost",
+  "write landed after its error",
+  "write cut short by a crash",
+  "snapshot damaged",
+  "agent could not start",
+  "agent died",
+  "agent failed",
+  "agent hung",
+  "agent ignored a stop",
+] as const;
+
+/** What follows from faults and races. A run that never gets there shows nothing about it. */
+export const OUTCOMES = [
+  "append lost a race",
+  "key repeated",
+  "key used for another message",
+  "wrong digest refused",
+  "decision repeated",
+  "decision came too late",
+  "automatic allow refused",
+  "control refused a client",
+  "allowed by a rule",
+  "allow spent",
+  "allow spent by a later attempt",
+  "same action asked again",
+  "outcome in doubt",
+  "agent denied",
+  "approval withdrawn",
+  "turn blocked",
+  "turn parked",
+  "turn interrupted",
+  "turn completed",
+  "turn failed",
+  "queued turn cancelled",
+  "running turn cancelled",
+  "conversation closed",
+  "live runner replaced",
+  "replaced runner's agent went on",
+  "session resumed",
+  "snapshot loaded",
+  "follower resumed",
+] as const;
+
+export type Fault = (typeof FAULTS)[number];
+export type Situation = Fault | (typeof OUTCOMES)[number];
