@@ -322,6 +322,9 @@ importers:
       '@threadkeep/console':
         specifier: workspace:*
         version: link:../console
+      '@threadkeep/contract':
+        specifier: workspace:*
+        version: link:../../packages/contract
       '@threadkeep/engine':
         specifier: workspace:*
         version: link:../../packages/engine
@@ -567,6 +570,9 @@ importers:
       '@threadkeep/hands':
         specifier: workspace:*
         version: link:../hands
+      '@threadkeep/internal':
+        specifier: workspace:*
+        version: link:../internal
       '@threadkeep/testkit':
         specifier: workspace:*
         version: link:../testkit
@@ -754,6 +760,9 @@ importers:
         specifier: workspace:^
         version: link:../contract
     devDependencies:
+      '@threadkeep/internal':
+        specifier: workspace:*
+        version: link:../internal
       '@threadkeep/test-fixtures':
         specifier: workspace:*
         version: link:../../test-fixtures
@@ -779,6 +788,9 @@ importers:
       '@threadkeep/engine':
         specifier: workspace:*
         version: link:../engine
+      '@threadkeep/internal':
+        specifier: workspace:*
+        version: link:../internal
       '@threadkeep/store-file':
         specifier: workspace:*
         version: link:../store-file

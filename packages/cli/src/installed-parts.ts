@@ -1,7 +1,7 @@
 import { ThreadkeepError } from "@threadkeep/contract";
 import type { Parts } from "./parts.ts";
 
-/** The optional peers of this package, for its own bin. */
+/** The optional peers of this package. */
 export const installedParts: Parts = {
   engine: () => load("@threadkeep/engine"),
   fileStore: () => load("@threadkeep/store-file"),

@@ -2,13 +2,15 @@ import { ThreadkeepError } from "@threadkeep/contract";
 import { CommanderError } from "commander";
 import type { Context } from "./context.ts";
 import { exitCodes } from "./exit-codes.ts";
+import { installedParts } from "./installed-parts.ts";
 import type { Parts } from "./parts.ts";
 import { createProgram } from "./program.ts";
 import { reportFailure } from "./report.ts";
 import { createTerminal } from "./terminal/terminal.ts";
 
 export interface CliOptions {
-  parts: Parts;
+  /** Default: each is imported from its package, so a part that a later release adds needs no change here. */
+  parts?: Partial<Parts>;
   /** What `--version` prints. */
   version: string;
   /** The built files of the console that `serve` serves. Default: it has none. */
@@ -22,7 +24,8 @@ export interface CliOptions {
  * @example process.exit(await runCli({ parts, version }));
  */
 export async function runCli(options: CliOptions): Promise<number> {
-  const { parts, version, consoleDir, args = process.argv.slice(2) } = options;
+  const { version, consoleDir, args = process.argv.slice(2) } = options;
+  const parts = { ...installedParts, ...options.parts };
   const { env } = process;
   const terminal = createTerminal(env);
   const cleanUps: Parameters<Context["defer"]>[0][] = [];

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { hostSchema } from "./hands.ts";
+import { hostSchema } from "./hosts.ts";
 import { envNameSchema, extensionNameSchema, idSchema } from "./ids.ts";
 
 const envPatternSchema = z

@@ -1,22 +1,10 @@
 import * as z from "zod";
 import type { Action } from "./approval.ts";
+import { credentialsSchema, hostSchema } from "./hosts.ts";
 import { envNameSchema } from "./ids.ts";
 import { commitIdSchema } from "./saved-workspace.ts";
 
 const path = z.string().min(1).max(4096);
-
-export const hostSchema = z
-  .string()
-  .toLowerCase()
-  .regex(
-    /^((\*\.)?[a-z0-9_-]+(\.[a-z0-9_-]+)*|\[[0-9a-f:.]+\])(:\d{1,5})?$/,
-    'must be a host like "example.com", "*.example.com" or "localhost:8080", with no scheme or path',
-  )
-  .describe("With no port, it means 80 and 443");
-
-export const credentialsSchema = z
-  .record(envNameSchema, z.array(hostSchema).min(1))
-  .describe("Variables that hold a secret, each with the hosts that it is for. Those hosts are allowed");
 
 export const resourcesSchema = z.strictObject({
   workspace: path

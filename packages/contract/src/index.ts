@@ -1,5 +1,12 @@
-export * from "./acp-agent.ts";
-export { commandOf, describeAction, isPathField, isUnknownAction, oneLine, pathsOf } from "./action.ts";
+export {
+  type AcpAgent,
+  acpAgentSchema,
+  type HarnessEntry,
+  type HarnessesConfig,
+  type HarnessRegistry,
+  harnessesConfigSchema,
+  type RegistryOptions,
+} from "./acp-agent.ts";
 export {
   type Action,
   actionSchema,
@@ -16,8 +23,32 @@ export {
   type ToolKind,
   toolKinds,
 } from "./approval.ts";
-export * from "./backend.ts";
-export * from "./client-setup.ts";
+export {
+  type Backend,
+  type Change,
+  type EmitRequest,
+  type EventPage,
+  type EventQuery,
+  emitRequestSchema,
+  eventQuerySchema,
+  type NegotiateRequest,
+  type Negotiation,
+  negotiateRequestSchema,
+  negotiationSchema,
+  PROTOCOL_VERSION,
+  type Verification,
+  verificationSchema,
+  type WakeRequest,
+  wakeRequestSchema,
+} from "./backend.ts";
+export type {
+  ClientSetup,
+  ClientSetups,
+  SetupItem,
+  SetupReport,
+  SetupRequest,
+  Skill,
+} from "./client-setup.ts";
 export {
   type CancelRequest,
   type Control,
@@ -40,20 +71,108 @@ export {
   type UpdateRequest,
   updateRequestSchema,
 } from "./conversation.ts";
-export * from "./cursor.ts";
-export * from "./descriptor.ts";
-export * from "./engine.ts";
-export * from "./errors.ts";
-export * from "./events.ts";
-export type * from "./harness.ts";
-export * from "./http.ts";
-export * from "./ids.ts";
-export * from "./installation.ts";
-export * from "./limits.ts";
-export * from "./mcp.ts";
+export { cursorOf, type Head, type Position, parsePosition } from "./cursor.ts";
+export {
+  type HarnessDescriptor,
+  type HarnessInfo,
+  harnessDescriptorSchema,
+  harnessInfoSchema,
+} from "./descriptor.ts";
+export type {
+  BackendOptions,
+  Clock,
+  DriveOptions,
+  DriveResult,
+  EmbeddedBackend,
+  Engine,
+  Runner,
+  RunnerOptions,
+  SandboxOptions,
+  SavedWork,
+  WorkspaceOptions,
+} from "./engine.ts";
+export {
+  classOf,
+  type ErrorClass,
+  type ErrorCode,
+  type ErrorInfo,
+  errorCodes,
+  errorInfoSchema,
+  hasCode,
+  isThreadkeepError,
+  ThreadkeepError,
+  toErrorInfo,
+} from "./errors.ts";
+export {
+  type AgentEvent,
+  type EventBody,
+  type EventData,
+  type EventOf,
+  envelopeSchema,
+  eventDataSchemas,
+  FORMAT_VERSION,
+  isTurnEnd,
+  type KnownEventType,
+  type LogEvent,
+  parseLine,
+  type TurnEnd,
+} from "./events.ts";
+export type {
+  ApprovalAnswer,
+  ApprovalRequest,
+  EarlierCall,
+  Environment,
+  Harness,
+  HarnessSession,
+  SessionOptions,
+  TurnContext,
+  TurnResult,
+} from "./harness.ts";
+export {
+  type Grant,
+  grantSchema,
+  type HttpApi,
+  type HttpApiOptions,
+  type HttpBackend,
+  type HttpClient,
+  type HttpClientOptions,
+  type HttpListener,
+  type HttpServer,
+  type LinkRequest,
+  type RequestLog,
+  type Scope,
+  type SignedIn,
+  scopes,
+  type Tokens,
+} from "./http.ts";
+export { envNameSchema, idSchema, parseId } from "./ids.ts";
+export {
+  type Catalog,
+  type CatalogEntry,
+  type ChangeOptions,
+  CONTRACT_VERSION,
+  type HarnessInstallation,
+  type HarnessPackage,
+  type HarnessPlaces,
+  harnessPackageSchema,
+  type InstalledHarness,
+  type InstalledHarnesses,
+  type Installer,
+  type InstallerOptions,
+  type InstallOutcome,
+} from "./installation.ts";
+export { limits } from "./limits.ts";
+export type {
+  Delegation,
+  McpBridge,
+  McpBridgeOptions,
+  McpConnection,
+  McpEndpoint,
+  McpLazyStdioOptions,
+  McpStdioOptions,
+} from "./mcp.ts";
 export {
   type Part,
-  partSchema,
   type Receipt,
   receiptSchema,
   type SendRequest,
@@ -61,10 +180,55 @@ export {
   textOf,
   type Workspace,
 } from "./message.ts";
-export * from "./parse.ts";
-export * from "./profile.ts";
+export { nestsDeeperThan, parse } from "./parse.ts";
+export {
+  type McpServer,
+  type Profile,
+  profileSchema,
+  type SandboxSettings,
+  sandboxSettingsSchema,
+} from "./profile.ts";
 export type { SavedWorkspace } from "./saved-workspace.ts";
-export * from "./search.ts";
-export * from "./store.ts";
-export * from "./transcript.ts";
-export * from "./webhooks.ts";
+export {
+  type SearchMatch,
+  type SearchPage,
+  type SearchRequest,
+  searchPageSchema,
+  searchRequestSchema,
+} from "./search.ts";
+export {
+  type Append,
+  type Attachments,
+  type CommitLink,
+  type CommitNotes,
+  type Lease,
+  type Listed,
+  type ListQuery,
+  type LogEntry,
+  type Records,
+  type Slice,
+  SNAPSHOT_RECORDS,
+  type Store,
+  type StoredRecord,
+  type StoreFinding,
+} from "./store.ts";
+export {
+  type ApprovalItem,
+  describeRefusal,
+  foldTranscript,
+  replyOf,
+  type ToolItem,
+  type Transcript,
+  type TranscriptItem,
+  type TranscriptTurn,
+  type TurnStatus,
+} from "./transcript.ts";
+export {
+  type WebhookOptions,
+  type WebhookPayload,
+  type Webhooks,
+  type WebhookTarget,
+  type WebhookTrouble,
+  type WebhookType,
+  webhookTypes,
+} from "./webhooks.ts";

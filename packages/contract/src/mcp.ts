@@ -4,9 +4,6 @@ import type { Runner } from "./engine.ts";
 import type { Grant } from "./http.ts";
 import type { SendRequest } from "./message.ts";
 
-/** Tells an agent's own bridge how many delegations deep it is. */
-export const DEPTH_VARIABLE = "THREADKEEP_DEPTH";
-
 /** All that an MCP caller may choose for a turn. */
 export interface Delegation {
   conversationId: string;

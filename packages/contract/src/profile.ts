@@ -1,12 +1,13 @@
 import * as z from "zod";
 import { ruleSchema } from "./approval.ts";
-import { credentialsSchema, hostSchema, resourcesSchema } from "./hands.ts";
+import { resourcesSchema } from "./hands.ts";
+import { credentialsSchema, hostSchema } from "./hosts.ts";
 import { envNameSchema, idSchema } from "./ids.ts";
 import { turnSettingsShape } from "./message.ts";
 
 const path = z.string().min(1);
 
-export const mcpServerSchema = z.union([
+const mcpServerSchema = z.union([
   z.strictObject({
     command: z.array(z.string()).min(1).describe("The program and its arguments. No shell reads them"),
     env: z.array(envNameSchema).optional().describe("Names of variables that it is given"),

@@ -15,7 +15,7 @@ export const searchRequestSchema = z.strictObject({
 });
 export type SearchRequest = z.input<typeof searchRequestSchema>;
 
-export const searchMatchSchema = z.object({
+const searchMatchSchema = z.object({
   conversationId: z.string(),
   title: z.string().describe("Of the conversation"),
   turnId: z.string().optional(),

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
-import { type AcpAgent, type Action, isUnknownAction, pathsOf } from "@threadkeep/contract";
+import type { AcpAgent, Action } from "@threadkeep/contract";
+import { isUnknownAction, pathsOf } from "@threadkeep/internal/approval/action";
 import type { ToolCall } from "./tool-calls.ts";
 
 type Dialect = AcpAgent["dialect"];

@@ -1,5 +1,6 @@
 import type { McpServer as AcpServer } from "@agentclientprotocol/sdk";
-import { DEPTH_VARIABLE, type SessionOptions, ThreadkeepError } from "@threadkeep/contract";
+import { type SessionOptions, ThreadkeepError } from "@threadkeep/contract";
+import { DEPTH_VARIABLE } from "@threadkeep/internal/process/depth";
 import { findProgram } from "@threadkeep/internal/process/find-program";
 
 /** What any program needs to start, and the marks by which Threadkeep knows its descendants. */

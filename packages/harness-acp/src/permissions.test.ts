@@ -1,4 +1,4 @@
-import { isUnknownAction } from "@threadkeep/contract";
+import { isUnknownAction } from "@threadkeep/internal/approval/action";
 import { describe, expect, test, vi } from "vitest";
 import { openScripted, runScripted } from "../test/agents.ts";
 

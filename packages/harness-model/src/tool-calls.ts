@@ -1,5 +1,6 @@
-import { describeAction, type TurnContext } from "@threadkeep/contract";
+import type { TurnContext } from "@threadkeep/contract";
 import type { Sandbox } from "@threadkeep/contract/hands";
+import { describeAction } from "@threadkeep/internal/approval/action";
 import type { Call } from "./marks.ts";
 
 /** A quicker call is never shown as running, which saves it a write. */

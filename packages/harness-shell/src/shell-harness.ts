@@ -1,7 +1,6 @@
 import {
   type Harness,
   type HarnessSession,
-  oneLine,
   type SessionOptions,
   ThreadkeepError,
   type TurnContext,
@@ -9,6 +8,7 @@ import {
 } from "@threadkeep/contract";
 import type { Launch } from "@threadkeep/contract/hands";
 import { type Ending, supervise } from "@threadkeep/internal/process/supervise";
+import { oneLine } from "@threadkeep/internal/text/one-line";
 import { commandFrom, exitCodeOf, resultOf } from "./command.ts";
 
 /** Output past this waits for the log, which in turn holds the command up. */

@@ -12,8 +12,8 @@ import {
   type Harness,
   type HarnessSession,
   harnessDescriptorSchema,
-  isUnknownAction,
 } from "@threadkeep/contract";
+import { isUnknownAction } from "@threadkeep/internal/approval/action";
 import { type Case, type Cases, type Defer, deferred, toSuite, whenAborted } from "./suite.ts";
 
 /** Messages that make your agent do certain things. What is left out is not tested. */

@@ -1,11 +1,6 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import {
-  type Decision,
-  isUnknownAction,
-  limits,
-  type PendingApproval,
-  type ToolKind,
-} from "@threadkeep/contract";
+import { type Decision, limits, type PendingApproval, type ToolKind } from "@threadkeep/contract";
+import { isUnknownAction } from "@threadkeep/internal/approval/action";
 import { Check, ShieldQuestion, X } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useId, useState } from "react";
 import { useSession } from "../session/session.ts";

@@ -1,4 +1,5 @@
-import { oneLine, type TranscriptTurn, textOf } from "@threadkeep/contract";
+import { type TranscriptTurn, textOf } from "@threadkeep/contract";
+import { oneLine } from "@threadkeep/internal/text/one-line";
 import { ChartGantt } from "lucide-react";
 import { Link } from "wouter";
 import { exactText } from "../text/exact.tsx";

@@ -1,4 +1,5 @@
-import { harnessDescriptorSchema, oneLine, parseId, ThreadkeepError } from "@threadkeep/contract";
+import { harnessDescriptorSchema, parseId, ThreadkeepError } from "@threadkeep/contract";
+import { oneLine } from "@threadkeep/internal/text/one-line";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
 import { openInstaller } from "../install/open-installer.ts";

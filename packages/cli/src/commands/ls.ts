@@ -1,4 +1,5 @@
-import { type Conversation, type ConversationStatus, type ListRequest, oneLine } from "@threadkeep/contract";
+import type { Conversation, ConversationStatus, ListRequest } from "@threadkeep/contract";
+import { oneLine } from "@threadkeep/internal/text/one-line";
 import { openBackend } from "../connect.ts";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";

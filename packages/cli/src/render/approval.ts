@@ -1,4 +1,5 @@
-import { type Action, isUnknownAction, type PendingApproval } from "@threadkeep/contract";
+import type { Action, PendingApproval } from "@threadkeep/contract";
+import { isUnknownAction } from "@threadkeep/internal/approval/action";
 import { inputParts } from "@threadkeep/internal/text/action-parts";
 import type { Context } from "../context.ts";
 import type { Style } from "../terminal/style.ts";

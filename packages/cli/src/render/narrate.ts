@@ -4,10 +4,10 @@ import {
   type EventData,
   type EventOf,
   type LogEvent,
-  oneLine,
   type TurnEnd,
   textOf,
 } from "@threadkeep/contract";
+import { oneLine } from "@threadkeep/internal/text/one-line";
 import { formatDuration } from "../input/duration.ts";
 import { savedWorkPieces } from "./saved-work.ts";
 

@@ -10,19 +10,19 @@ export const workLabels = { run: "work.run", task: "work.task", role: "work.role
 /** The reason with which a controller cancels the turn of the one before it. Any other cancel ends the attempts. */
 export const WORK_TAKEN_UP = "The run goes on in a new turn.";
 
-export const gateResultSchema = z.object({
+const gateResultSchema = z.object({
   command: z.string(),
   exitCode: z.int().nullable().describe("Null if it was stopped at its time limit"),
 });
 export type GateResult = z.infer<typeof gateResultSchema>;
 
-export const reviewSchema = z.object({
+const reviewSchema = z.object({
   reviewer: z.string(),
   verdicts: z.array(z.object({ criterion: z.string(), pass: z.boolean(), reason: z.string() })),
 });
 export type Review = z.infer<typeof reviewSchema>;
 
-export const workReceiptSchema = z.object({
+const workReceiptSchema = z.object({
   runId: z.string(),
   taskId: z.string(),
   taskDigest: z.string(),

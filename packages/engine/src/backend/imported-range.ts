@@ -1,4 +1,5 @@
-import { IMPORT_RECORDS, type ImportedRange, type Store, WEBHOOK_RECORDS } from "@threadkeep/contract";
+import type { Store } from "@threadkeep/contract";
+import { IMPORT_RECORDS, type ImportedRange, WEBHOOK_RECORDS } from "@threadkeep/internal/webhooks/records";
 
 /**
  * An import keeps every byte, so a log cannot show that it came from elsewhere. This says so, before

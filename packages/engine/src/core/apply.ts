@@ -1,4 +1,5 @@
-import { cursorOf, type EventOf, type LogEvent, oneLine, textOf } from "@threadkeep/contract";
+import { cursorOf, type EventOf, type LogEvent, textOf } from "@threadkeep/contract";
+import { oneLine } from "@threadkeep/internal/text/one-line";
 import { isUnderstood } from "./compatibility.ts";
 import { ENDED_TURNS_KEPT, type SettledApproval, type State, type Turn, turnNumberOf } from "./state.ts";
 import { withEntry } from "./table.ts";

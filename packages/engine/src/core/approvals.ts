@@ -1,10 +1,5 @@
-import {
-  type DecideRequest,
-  type Decision,
-  describeAction,
-  isUnknownAction,
-  ThreadkeepError,
-} from "@threadkeep/contract";
+import { type DecideRequest, type Decision, ThreadkeepError } from "@threadkeep/contract";
+import { describeAction, isUnknownAction } from "@threadkeep/internal/approval/action";
 import type { Draft } from "./chain.ts";
 import type { AskCommand, Context, RunnerCommand } from "./commands.ts";
 import { checkControl } from "./control.ts";

@@ -4,8 +4,8 @@ import {
   eventDataSchemas,
   limits,
   nestsDeeperThan,
-  oneLine,
 } from "@threadkeep/contract";
+import { oneLine } from "@threadkeep/internal/text/one-line";
 import { createStreamCutter, cutText, cutValue } from "./cutting.ts";
 import type { MaskedStream, Masker } from "./masking.ts";
 

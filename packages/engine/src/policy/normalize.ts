@@ -1,5 +1,6 @@
 import { isAbsolute, relative, resolve, sep } from "node:path";
-import { type Action, isPathField } from "@threadkeep/contract";
+import type { Action } from "@threadkeep/contract";
+import { isPathField } from "@threadkeep/internal/approval/action";
 
 export interface ActionContext {
   /** The workspace's root, and where in it the agent runs. */

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { type Action, commandOf, isUnknownAction, pathsOf, type Rule } from "@threadkeep/contract";
+import type { Action, Rule } from "@threadkeep/contract";
+import { commandOf, isUnknownAction, pathsOf } from "@threadkeep/internal/approval/action";
 import { fitsCommand, type Match, matchesAnyPart, plainCommands } from "./command-rules.ts";
 import { matchesGlob } from "./glob.ts";
 import { namesPath, type Places } from "./path-rules.ts";

@@ -1,4 +1,5 @@
-import { isUnknownAction, limits } from "@threadkeep/contract";
+import { limits } from "@threadkeep/contract";
+import { isUnknownAction } from "@threadkeep/internal/approval/action";
 import type { Answer } from "../core/state.ts";
 import type { RecalledCall, Recap, Recollection } from "./recap.ts";
 

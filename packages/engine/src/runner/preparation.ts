@@ -1,5 +1,4 @@
 import {
-  DEPTH_VARIABLE,
   type Harness,
   type Profile,
   type Rule,
@@ -9,6 +8,7 @@ import {
 } from "@threadkeep/contract";
 import type { Hands } from "@threadkeep/contract/hands";
 import { WORK_HARNESS } from "@threadkeep/contract/work";
+import { DEPTH_VARIABLE } from "@threadkeep/internal/process/depth";
 import type { TurnSettings } from "../core/state.ts";
 import { sandboxSettings } from "../sandbox/access.ts";
 import { chooseHands } from "../sandbox/provisions.ts";

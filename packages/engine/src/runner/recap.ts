@@ -2,11 +2,11 @@ import {
   type EarlierCall,
   isTurnEnd,
   type LogEvent,
-  oneLine,
   type Part,
   type Store,
   textOf,
 } from "@threadkeep/contract";
+import { oneLine } from "@threadkeep/internal/text/one-line";
 import { assured } from "../assured.ts";
 import { ENDED_TURNS_KEPT, type State, type Turn } from "../core/state.ts";
 import { PAGE, scan } from "../log/scan.ts";

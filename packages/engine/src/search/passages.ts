@@ -1,11 +1,11 @@
 import {
-  commandOf,
   type EventOf,
   eventDataSchemas,
   type LogEvent,
   type SearchMatch,
   textOf,
 } from "@threadkeep/contract";
+import { commandOf } from "@threadkeep/internal/approval/action";
 
 /** Text that a person reads as one, though it may have come in many events. */
 export interface Passage {

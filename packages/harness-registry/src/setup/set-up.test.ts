@@ -9,11 +9,11 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { clientSetupSchema } from "@threadkeep/contract";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
+import { clientSetupSchema } from "../../../contract/src/client-setup.ts";
 import { builtInClients, isClientInstalled, listRegistrations, setUpClients } from "./index.ts";
 
 const server = { command: ["/opt/node", 'a "b"\\c', "mcp"], envNames: ["THREADKEEP_STORE"] };

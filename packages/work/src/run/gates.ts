@@ -1,8 +1,9 @@
 import { constants } from "node:os";
-import { oneLine, type SessionOptions, ThreadkeepError, type TurnContext } from "@threadkeep/contract";
+import { type SessionOptions, ThreadkeepError, type TurnContext } from "@threadkeep/contract";
 import { type GateResult, type Task, WORK_HARNESS } from "@threadkeep/contract/work";
 import { supervise } from "@threadkeep/internal/process/supervise";
 import { mergeSandboxSettings } from "@threadkeep/internal/sandbox/merge-settings";
+import { oneLine } from "@threadkeep/internal/text/one-line";
 import { dropEarlierTurns, finishTurn, lastOutputOf, mishapOf, sendTo } from "./agents/conversation.ts";
 import { ownHarness } from "./agents/own-harness.ts";
 import { agentNamed } from "./agents/roles.ts";

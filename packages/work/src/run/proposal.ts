@@ -1,5 +1,6 @@
-import { type Action, oneLine } from "@threadkeep/contract";
+import type { Action } from "@threadkeep/contract";
 import type { Plan, Task, WorkEvent, WorkState } from "@threadkeep/contract/work";
+import { oneLine } from "@threadkeep/internal/text/one-line";
 import { basesOf } from "./names.ts";
 
 const TASKS_PER_EVENT = 250;

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { oneLine } from "@threadkeep/contract";
 import type { AttemptFailure, AttemptState, Task, WorkEvent } from "@threadkeep/contract/work";
+import { oneLine } from "@threadkeep/internal/text/one-line";
 import { clearContext, contextOf, layContext } from "./agents/context.ts";
 import {
   dropEarlierTurns,

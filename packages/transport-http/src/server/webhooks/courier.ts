@@ -5,9 +5,9 @@ import {
   parsePosition,
   type Store,
   toErrorInfo,
-  WEBHOOK_RECORDS,
   type WebhookTrouble,
 } from "@threadkeep/contract";
+import { WEBHOOK_RECORDS } from "@threadkeep/internal/webhooks/records";
 import type { Endpoint } from "./endpoint.ts";
 import { createLookout } from "./lookout.ts";
 import {

@@ -1,12 +1,5 @@
-import {
-  cursorOf,
-  IMPORT_RECORDS,
-  type ImportedRange,
-  type LogEvent,
-  limits,
-  type Store,
-  type WebhookType,
-} from "@threadkeep/contract";
+import { cursorOf, type LogEvent, limits, type Store, type WebhookType } from "@threadkeep/contract";
+import { IMPORT_RECORDS, type ImportedRange } from "@threadkeep/internal/webhooks/records";
 import * as z from "zod";
 import { type Mark, parseRecord } from "./outbox.ts";
 import { webhookTypeOf } from "./payload.ts";

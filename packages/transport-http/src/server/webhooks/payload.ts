@@ -3,11 +3,11 @@ import {
   type EventOf,
   isTurnEnd,
   type LogEvent,
-  oneLine,
   type TurnEnd,
   type WebhookPayload,
   type WebhookType,
 } from "@threadkeep/contract";
+import { oneLine } from "@threadkeep/internal/text/one-line";
 
 const OUTCOMES = {
   "turn.completed": "completed",

@@ -5,13 +5,13 @@ import {
   hasCode,
   isTurnEnd,
   type LogEvent,
-  oneLine,
   type RunnerOptions,
   type SendRequest,
   ThreadkeepError,
   type TurnEnd,
 } from "@threadkeep/contract";
 import { type Task, workLabels } from "@threadkeep/contract/work";
+import { oneLine } from "@threadkeep/internal/text/one-line";
 import { readEvents } from "../read-work.ts";
 import type { Run, Workshop } from "../run.ts";
 

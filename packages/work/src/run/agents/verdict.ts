@@ -1,5 +1,5 @@
-import { oneLine } from "@threadkeep/contract";
 import type { Review } from "@threadkeep/contract/work";
+import { oneLine } from "@threadkeep/internal/text/one-line";
 import * as z from "zod";
 
 const REASON_CHARS = 2000;

@@ -1,5 +1,5 @@
-import type { Action } from "./approval.ts";
-import { limits } from "./limits.ts";
+import type { Action } from "@threadkeep/contract";
+import { oneLine } from "../text/one-line.ts";
 
 const PATH_FIELD =
   /(^|_)(path|file|dir|directory|cwd|workdir|source|destination)s?$|filepath$|[a-z](Path|File|Dir)s?$/;
@@ -43,15 +43,4 @@ export function describeAction(action: Action): string {
   const url = action.input?.url;
   const target = typeof url === "string" ? url : pathsOf(action).join(", ") || JSON.stringify(action.input);
   return oneLine(`${action.kind === "other" ? (action.tool ?? "use") : action.kind} ${target}`);
-}
-
-/** Text as one line of limited length, cut between code points. */
-export function oneLine(text: string, length: number = limits.titleChars): string {
-  const start = text.trimStart();
-  const line = start
-    .slice(0, length * 8)
-    .replace(/\s+/g, " ")
-    .trimEnd();
-  if (line.length <= length && start.length <= length * 8) return line;
-  return `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
