@@ -3,65 +3,16 @@ import {
   conversationStatuses,
   type Listed,
   type ListQuery,
-  type LogEntry,
-  parseLine,
-  type Slice,
   SNAPSHOT_RECORDS,
-  ThreadkeepError,
 } from "@threadkeep/contract";
 import * as z from "zod";
 import { type Database, DURABLY } from "./database.ts";
 
-const sliceRowSchema = z.object({
-  head_seq: z.coerce.number(),
-  head_hash: z.string(),
-  line: z.string().nullable(),
-});
 const listRowSchema = z.object({ id: z.string(), updated_at: z.string(), summary: z.string() });
 const headRowSchema = z.object({ head_seq: z.coerce.number() });
 
 /** Up to this many conversations are quicker to sort than to find among the others, newest first. */
 const FEW = 2000;
-
-export const locate = (db: Database, id: string, seq: number): string =>
-  `${db.schema}.events, conversation_id '${id}', seq ${seq}`;
-
-/** One statement, so that the events and the head are of the same moment. */
-export async function readSlice(db: Database, id: string, slice: Slice) {
-  const { after = 0, before = Number.MAX_SAFE_INTEGER, from = "start", limit, maxBytes } = slice;
-  const forward = from === "start";
-  const order = forward ? "seq" : "seq DESC";
-  const rows = await db.query(
-    sliceRowSchema,
-    `SELECT head_seq, head_hash, line FROM ${db.schema}.conversations LEFT JOIN (
-       SELECT seq, line, row_number() OVER so_far AS number, sum(octet_length(line)) OVER so_far AS bytes
-       FROM (
-         SELECT seq, line FROM ${db.schema}.events
-         WHERE conversation_id = $1 AND seq > $2 AND seq < $3 ORDER BY ${order} LIMIT $4
-       ) page WINDOW so_far AS (ORDER BY ${order} ROWS UNBOUNDED PRECEDING)
-     ) sized ON number = 1 OR bytes <= $5
-     WHERE id = $1 ORDER BY ${order}`,
-    [id, ...[after, before, limit, maxBytes].map((number) => Math.min(number, Number.MAX_SAFE_INTEGER))],
-  );
-  const [first] = rows;
-  if (!first) return undefined;
-
-  const head = { seq: first.head_seq, hash: first.head_hash };
-  const last = Math.min(before - 1, head.seq);
-  const start = forward ? after + 1 : last;
-  const entries: LogEntry[] = [];
-  for (const { line } of rows) {
-    const event = line === null ? undefined : parseLine(line);
-    if (line === null || event?.seq !== start + (forward ? entries.length : -entries.length)) break;
-    entries.push({ event, line });
-  }
-  if (entries.length === 0 && last > after && limit > 0) {
-    throw new ThreadkeepError("corrupt", `The log is damaged at ${locate(db, id, start)}.`, {
-      hint: "Nothing was changed. Restore the row from a backup, or fork the conversation to keep the turns before it.",
-    });
-  }
-  return { entries: forward ? entries : entries.reverse(), head };
-}
 
 export async function listConversations(db: Database, query: ListQuery): Promise<Listed[]> {
   const { status = conversationStatuses, prefix, harnesses, after, limit } = query;

@@ -3,8 +3,9 @@ import * as z from "zod";
 import { createAppender } from "./appends.ts";
 import { openDatabase } from "./database.ts";
 import { createLeases } from "./leases.ts";
-import { listConversations, locate, readSlice, removeConversation } from "./logs.ts";
+import { listConversations, removeConversation } from "./logs.ts";
 import { createNotifier, openListener } from "./notifications.ts";
+import { createReader, locate } from "./reads.ts";
 import { createRecords } from "./records.ts";
 import { createWatchers } from "./watchers.ts";
 
@@ -57,6 +58,7 @@ export function createPostgresStore(given: PostgresStoreOptions): Store {
   const db = openDatabase(options);
   const listening = { ...options, db, channel: options.schema };
   const appender = createAppender(db);
+  const reader = createReader(db);
   const notifier = createNotifier(db, options.schema);
   const watchers = createWatchers(listening);
   const leases = createLeases(db, options.leaseMs);
@@ -82,7 +84,7 @@ export function createPostgresStore(given: PostgresStoreOptions): Store {
 
   async function close(): Promise<void> {
     watchers.close();
-    await Promise.all([appender.settled(), leases.close()]);
+    await Promise.all([appender.settled(), reader.settled(), leases.close()]);
     await notifier.settled();
     await db.close();
   }
@@ -96,7 +98,7 @@ export function createPostgresStore(given: PostgresStoreOptions): Store {
       if (won) changed(id, append.entries.at(-1)?.event.seq ?? 0);
       return won;
     },
-    read: async (id, slice) => readSlice(db, parseId(id), slice),
+    read: async (id, slice) => reader.read(parseId(id), slice),
     locate: (id, seq) => locate(db, parseId(id), seq),
     watch: (id, listener) => watchers.watch(id === undefined ? undefined : parseId(id), listener),
     list: (query) => listConversations(db, query),
