@@ -12,6 +12,7 @@ export type Layout = ReturnType<typeof layoutOf>;
 export function layoutOf(dir: string) {
   const root = resolve(dir);
   const conversations = join(root, "conversations");
+  const leases = join(root, "leases");
   const conversation = (id: string) => conversations + sep + id;
 
   /** A cloned project could hold a link that sends logs, and the commands in them, anywhere. */
@@ -41,7 +42,7 @@ export function layoutOf(dir: string) {
     root,
     conversations,
     conversation,
-    leases: join(root, "leases"),
+    leases,
     events: (id: string) => `${conversation(id)}${sep}events.jsonl`,
     summary: (id: string) => `${conversation(id)}${sep}summary.json`,
     lock: (id: string) => `${conversation(id)}${sep}lock`,
@@ -51,7 +52,8 @@ export function layoutOf(dir: string) {
     /** Makes a directory inside the store, and the store itself on the first write. */
     async prepare(directory: string): Promise<void> {
       refuseLinks(directory);
-      await makeDirectoryDurably(directory);
+      // No lease outlasts a power cut, so theirs is not worth a sync each time that it is found empty.
+      if (directory !== leases || !existsSync(leases)) await makeDirectoryDurably(directory);
       await ignoreInGit();
     },
 

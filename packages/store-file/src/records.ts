@@ -62,7 +62,8 @@ export function createRecords(
       inKind(kind, async (directory) => {
         const path = join(directory, `${parseId(key)}.json`);
         await lastChange;
-        if (!statIfPresent(path)) return;
+        // A record that is gone may have been deleted by a process that was killed before its sync.
+        if (!statIfPresent(directory)) return;
         await change(directory, async () => {
           rmSync(path, { force: true });
           await syncDirectory(directory);

@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
+import { type Dir, existsSync, opendirSync } from "node:fs";
 import { mkdir, open, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
+import { hasErrno } from "./system-error.ts";
 
 /**
  * Replaces a file whole or not at all, and returns once that is on disk. The file is private
@@ -28,11 +30,32 @@ export async function writeDurably(
   await syncDirectory(dirname(path));
 }
 
-/** Makes a private directory and its parents, and puts the new names on disk. */
+/**
+ * Makes a private directory and its parents, and puts their names on disk. One that is there may be
+ * the work of a process that was killed before its sync. Nothing goes into a directory until its name
+ * is on disk, so only an empty one is in doubt.
+ */
 export async function makeDirectoryDurably(path: string): Promise<void> {
-  const first = await mkdir(path, { recursive: true, mode: 0o700 });
-  if (first === undefined) return;
-  for (let made = path; made.length >= first.length; made = dirname(made)) await syncDirectory(dirname(made));
+  if (holdsAnything(path)) return;
+  const parent = dirname(path);
+  if (parent !== path && !existsSync(path)) await makeDirectoryDurably(parent);
+  const made = await mkdir(path, { recursive: true, mode: 0o700 });
+  await syncDirectory(parent).catch((error) => {
+    // Someone else's directory, such as a mount point, may lie in one that we cannot sync.
+    if (made || !hasErrno(error, "EACCES", "EPERM", "EROFS", "EINVAL")) throw error;
+  });
+}
+
+function holdsAnything(path: string): boolean {
+  let directory: Dir | undefined;
+  try {
+    directory = opendirSync(path, { bufferSize: 1 });
+    return directory.readSync() !== null;
+  } catch {
+    return false;
+  } finally {
+    directory?.closeSync();
+  }
 }
 
 /** Puts on disk which names a directory holds. */
