@@ -74,7 +74,10 @@ export function createModel({ check, reach }: World) {
   function followTurn(event: LogEvent): void {
     const { type, turnId } = event;
     const turn = turns.get(turnId);
-    if (!turn || turn.phase === "ended") return check(false, ONE_TURN, `${type} came outside ${turnId}.`);
+    if (!turn || turn.phase === "ended") {
+      check(false, ONE_TURN, `${type} came outside ${turnId}.`);
+      return;
+    }
     const running = turn.phase === "running";
     check(
       turn === currentTurn() || type === "turn.cancelled",
@@ -175,20 +178,27 @@ export function createModel({ check, reach }: World) {
   }
 
   function followApprovals(event: LogEvent): void {
-    if (event.type === "approval.requested") return request(event);
-    if (event.type === "tool.updated")
-      for (const [digest, call] of unfinished) if (call === event.data.toolCallId) unfinished.delete(digest);
-    if (
-      event.type !== "approval.decided" &&
-      event.type !== "approval.used" &&
-      event.type !== "approval.withdrawn"
-    )
-      return;
-    const approval = approvals.get(event.data.approvalId);
-    if (!approval)
-      return check(false, "nothing is allowed without a decision", `${event.type} had no request.`);
-    if (event.type === "approval.decided") return decide(event, approval);
-    if (event.type === "approval.used") return spend(event, approval);
+    switch (event.type) {
+      case "approval.requested":
+        request(event);
+        break;
+      case "tool.updated":
+        for (const [digest, call] of unfinished)
+          if (call === event.data.toolCallId) unfinished.delete(digest);
+        break;
+      case "approval.decided":
+      case "approval.used":
+      case "approval.withdrawn": {
+        const approval = approvals.get(event.data.approvalId);
+        if (!approval) check(false, "nothing is allowed without a decision", `${event.type} had no request.`);
+        else if (event.type === "approval.decided") decide(event, approval);
+        else if (event.type === "approval.used") spend(event, approval);
+        else withdraw(approval);
+      }
+    }
+  }
+
+  function withdraw(approval: Approval): void {
     approval.status = "withdrawn";
     reach("approval withdrawn");
   }
