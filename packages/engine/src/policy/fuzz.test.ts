@@ -1,0 +1,93 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { runs, textOf } from "@threadkeep/test-fixtures/fuzz.ts";
+import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
+import * as fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { judge } from "./rules.ts";
+
+// With no "/" and no "..", a line can reach nothing but two stand-in programs and its own directory.
+const PIECES = [
+  ...["good", "good ", "bad", " bad", " ", " ", "x", "x=", "2", "-", "sh -c ", "eval ", "if ", "then ", "fi"],
+  ...[
+    ";",
+    "&&",
+    "||",
+    "|",
+    "&",
+    "\n",
+    "\r",
+    "\t",
+    "(",
+    ")",
+    "{ ",
+    " }",
+    "!",
+    "#",
+    " #",
+    ">",
+    "<",
+    ">&",
+    "&>",
+  ],
+  ...["'", '"', "''", "\\", "\\\n", "`", "$", "$(", "$x", "$'", ["$", "{x}"].join(""), "*", "~"],
+];
+const lines = fc
+  .tuple(fc.constantFrom("good", "good ", "good ", "sh -c 'good ", ""), textOf(PIECES, 4), textOf(PIECES, 2))
+  .map(([start, middle, end]) => `${start}${middle}bad${end}${start.includes("'") ? "'" : ""}`);
+
+const decisionOn = (command, rules) =>
+  judge({ kind: "execute", input: { command } }, rules, { root: "/project" }).decision;
+
+describe.for(["/bin/sh", "/bin/bash"].filter(existsSync))("as %s runs it", (shell) => {
+  const [bin, cwd] = [tempDir(), tempDir()];
+  const record = join(bin, "ran");
+  const programs = { good: "", bad: `echo bad >> '${record}'`, sh: `exec ${shell} "$@"` };
+  for (const [name, body] of Object.entries(programs))
+    writeFileSync(join(bin, name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+
+  /** The pipe on descriptor 3 stays open until what runs in the background has ended too. */
+  function runsBad(line) {
+    writeFileSync(record, "");
+    const stdio = ["ignore", "pipe", "pipe", "pipe"];
+    spawnSync(shell, ["-c", line], { cwd, env: { PATH: bin, HOME: cwd }, stdio, timeout: 20_000 });
+    return readFileSync(record, "utf8") !== "";
+  }
+
+  test("a line that an allow rule covers runs no other program, and makes no file", () => {
+    expect(runsBad("good & bad &")).toBe(true);
+    const allowed = lines.filter(
+      (line) => decisionOn(line, [{ match: "good *", decision: "allow" }]) === "allow",
+    );
+    fc.assert(
+      fc.property(allowed, (line) => {
+        const before = readdirSync(cwd);
+        expect([runsBad(line), readdirSync(cwd)]).toEqual([false, before]);
+      }),
+      runs(200),
+    );
+  });
+
+  test("a line that gets past a deny rule does not run the denied program", () => {
+    const rules = [{ match: "bad *", decision: "deny" }, { decision: "allow" }];
+    const allowed = lines.filter((line) => decisionOn(line, rules) === "allow");
+    fc.assert(
+      fc.property(allowed, (line) => !runsBad(line)),
+      runs(200),
+    );
+  });
+});
+
+test("any text at all gets a verdict, and with no allow rule it is never allowed", () => {
+  fc.assert(
+    fc.property(
+      fc.oneof(textOf(PIECES, 60), fc.string({ unit: "binary" })),
+      textOf(PIECES, 3),
+      (line, match) => {
+        expect(decisionOn(line, [{ match, decision: "deny" }])).toMatch(/^(ask|deny)$/);
+      },
+    ),
+    runs(2000),
+  );
+});
