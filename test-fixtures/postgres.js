@@ -102,6 +102,13 @@ export async function startPostgres({ parent = "/var/tmp", settings = [] } = {})
       sql(`CREATE DATABASE db${++databases} ${clause}`);
       return `db${databases}`;
     },
+    /** A database as plain SQL, which `restore` takes. */
+    dump: (database) => execFileSync(find("pg_dump"), ["--no-owner", "--no-acl", urlOf(database)], options),
+    restore(dump, database) {
+      // Only newer versions of psql know these two commands.
+      const input = dump.replace(/^\\(un)?restrict \w+$/gm, "");
+      execFileSync(find("psql"), ["-Xq", "-v", "ON_ERROR_STOP=1", urlOf(database)], { ...options, input });
+    },
     /** Stops it with no checkpoint, so that it comes back through crash recovery. */
     crash: () => stop("SIGQUIT"),
     async start() {
