@@ -403,9 +403,6 @@ importers:
       '@threadkeep/testkit':
         specifier: workspace:*
         version: link:../packages/testkit
-      '@threadkeep/transport-http':
-        specifier: workspace:*
-        version: link:../packages/transport-http
       '@threadkeep/work':
         specifier: workspace:*
         version: link:../packages/work
