@@ -5,6 +5,7 @@ import { type Ending, supervise } from "@threadkeep/internal/process/supervise";
 import { createLineSplitter, type Frame, parseFrame } from "./frames.ts";
 import { type PermissionRequest, permissionRequestSchema } from "./permissions.ts";
 import { createTail } from "./tail.ts";
+import { joinTextRuns } from "./text-runs.ts";
 import { settlesWithin } from "./time-limit.ts";
 
 /** Reading stops after this much, until what it caused is durable. */
@@ -70,13 +71,16 @@ export function connect(launch: Launch, exclusionKey: string, listener: Listener
       .connect({ readable, writable }),
   );
 
+  const updates = joinTextRuns(listener.onUpdate);
+
   function route(line: string) {
     const frame = parseFrame(line);
     if (!frame || (frame.method === undefined && !awaitedIds.delete(frame.id))) {
       if (line.trim()) tail.add(`${line}\n`);
     } else if (frame.method === "session/update") {
-      listener.onUpdate((frame.params as { update?: unknown } | null | undefined)?.update);
+      updates.push((frame.params as { update?: unknown } | null | undefined)?.update);
     } else if ("id" in frame || frame.method === "$/cancel_request") {
+      updates.flush();
       toSdk?.enqueue(frame as AnyMessage);
     }
   }
@@ -85,7 +89,11 @@ export function connect(launch: Launch, exclusionKey: string, listener: Listener
     const lines = createLineSplitter(route);
     let flushedAt = 0;
     for await (const chunk of agent.stdout) {
-      lines.write(chunk);
+      try {
+        lines.write(chunk);
+      } finally {
+        updates.flush();
+      }
       bytesRead += chunk.length;
       if (bytesRead - flushedAt < FLUSH_BYTES) continue;
       flushedAt = bytesRead;
@@ -94,6 +102,7 @@ export function connect(launch: Launch, exclusionKey: string, listener: Listener
       await flushing;
     }
     lines.end();
+    updates.flush();
   }
 
   function failure(message: string, hint?: string) {
