@@ -13,6 +13,16 @@ export default defineConfig({
   banner: {
     js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
   },
+  esbuildPlugins: [
+    {
+      // A library that uses zod's namespace as a value keeps all its translations, which every command would load.
+      name: "zod-in-english",
+      setup: (build) =>
+        build.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+          contents: 'export { default as en } from "./en.js";',
+        })),
+    },
+  ],
   async onSuccess() {
     await copyFile("../../packages/cli/threadkeep.schema.json", "dist/threadkeep.schema.json");
     await cp("../console/dist", "dist/console", { recursive: true });
