@@ -126,3 +126,10 @@ test("the JSON Schema that is shipped is the one that the code checks", async ()
     "../../../work.schema.json",
   );
 });
+
+test.each(["gates: [{ toString: a }: b]", "gates: { [a]: b }", "title: {{ name }}"])(
+  "%s has a key that is no text",
+  (line) => {
+    expect(refusal(`${TASK}    ${line}\n`)).toMatch(/^invalid work.yaml, line 5: .* where a key belongs/);
+  },
+);

@@ -94,7 +94,11 @@ function toValue(root: ParsedNode | null, text: string, refuse: Refuse): unknown
   function mapping(pairs: { key: ParsedNode; value: ParsedNode | null }[], depth: number): object {
     const own = new Map<string, unknown>();
     for (const pair of pairs) {
-      const key = String(convert(pair.key, depth));
+      const name = convert(pair.key, depth);
+      if (name !== null && typeof name === "object") {
+        throw refuse(pair.key.range[0], "YAML reads this as a list or a map, where a key belongs.", QUOTE_IT);
+      }
+      const key = String(name);
       if (own.has(key)) {
         const hint = 'Merge the two, or start a new task with "- ".';
         throw refuse(pair.key.range[0], `${JSON.stringify(key.slice(0, 80))} is set twice.`, hint);
