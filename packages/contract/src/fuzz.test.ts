@@ -7,10 +7,10 @@ import { idSchema, parseId } from "./ids.ts";
 
 const ODD = ["/", "\\", " ", "\n", "\0", ":", "@{", "~", "%2e", "\u212a", "\u017f", "İ", "٣", "\ud800"];
 
-test("any text is refused as an id, or is a plain name for a file and a URL that parses to itself", () => {
+test("any text is refused as an id, or is a plain name for a file and a URL that parses to itself", async () => {
   const pieces = ["a", "Z", "0", ".", "-", "_", "lock", "LOCK", "nul", "com1", "x".repeat(63)];
   const texts = fc.oneof(textOf(pieces, 5), textOf([...pieces, ...ODD], 4), fc.string({ unit: "binary" }));
-  fc.assert(
+  await fc.assert(
     fc.property(texts, (text) => {
       const { value: id, error } = outcomeOf(() => parseId(text));
       expect(idSchema.safeParse(text).data).toBe(id);
@@ -23,9 +23,9 @@ test("any text is refused as an id, or is a plain name for a file and a URL that
   );
 });
 
-test("every cursor parses to its place", () => {
+test("every cursor parses to its place", async () => {
   const hashes = fc.uint8Array({ minLength: 32, maxLength: 32 }).map((it) => Buffer.from(it).toString("hex"));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: 1, max: 1e15 - 1 }), hashes, (seq, hash) => {
       expect(parsePosition(cursorOf({ seq, hash }))).toEqual({ seq, hashPrefix: hash.slice(0, 16) });
     }),
@@ -33,9 +33,9 @@ test("every cursor parses to its place", () => {
   );
 });
 
-test("a damaged cursor is refused, or is read as just what it says", () => {
+test("a damaged cursor is refused, or is read as just what it says", async () => {
   const damaged = mutationsOf("71.3fa94c0d1b2e8a76", ["0", "9".repeat(15), ".", "-", "e", "F", "0x", ...ODD]);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(damaged.map(String), fc.double()), (position) => {
       const { value, error } = outcomeOf(() => parsePosition(position));
       if (error) return void expect(error.code).toBe("invalid_cursor");

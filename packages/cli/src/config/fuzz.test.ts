@@ -34,12 +34,12 @@ const PIECES = [
 
 const read = (bytes) => outcomeOf(() => parseConfig(bytes, "threadkeep.json"));
 
-test("a damaged config is refused with its name, or means what it means as plain JSON", () => {
+test("a damaged config is refused with its name, or means what it means as plain JSON", async () => {
   const files = fc.oneof(
     mutationsOf(TEXT, PIECES),
     valueSwapsOf(CONFIG, ["15m", "1e9d", "allow", "a b", "true"]),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(files, (bytes) => {
       const { value, error } = read(bytes);
       if (error) expect(`${error.code} ${error.message}`).toMatch(/^invalid threadkeep\.json/);
@@ -50,9 +50,9 @@ test("a damaged config is refused with its name, or means what it means as plain
   );
 });
 
-test("comments, line endings and encodings change nothing", () => {
+test("comments, line endings and encodings change nothing", async () => {
   const ending = fc.constantFrom("\n", "\r\n", "\r", ' // "a": {\r\n', " /* ] // */ ", "\t\n\n");
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(ending, { minLength: 1 }),
       fc.constantFrom("utf8", "utf16le"),

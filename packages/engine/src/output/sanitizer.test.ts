@@ -25,7 +25,7 @@ test("known values and well-known shapes are masked, and look-alikes are not", (
   expect(masker.mask(harmless)).toBe(harmless);
 });
 
-test("text is masked the same however it is split, and no chunk holds half a character", () => {
+test("text is masked the same however it is split, and no chunk holds half a character", async () => {
   const piece = fc.constantFrom(SECRET, GITHUB, PEM, "correct", "ghp_", "😀", " ", "x", "\n", "\\n", "-");
   const property = fc.property(
     fc.array(piece),
@@ -41,7 +41,7 @@ test("text is masked the same however it is split, and no chunk holds half a cha
       expect(texts.every((chunk) => chunk.isWellFormed())).toBe(true);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 test("a secret is masked when another event falls between its halves", () => {

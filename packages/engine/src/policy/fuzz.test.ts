@@ -55,12 +55,12 @@ describe.for(["/bin/sh", "/bin/bash"].filter(existsSync))("as %s runs it", (shel
     return readFileSync(record, "utf8") !== "";
   }
 
-  test("a line that an allow rule covers runs no other program, and makes no file", () => {
+  test("a line that an allow rule covers runs no other program, and makes no file", async () => {
     expect(runsBad("good & bad &")).toBe(true);
     const allowed = lines.filter(
       (line) => decisionOn(line, [{ match: "good *", decision: "allow" }]) === "allow",
     );
-    fc.assert(
+    await fc.assert(
       fc.property(allowed, (line) => {
         const before = readdirSync(cwd);
         expect([runsBad(line), readdirSync(cwd)]).toEqual([false, before]);
@@ -69,18 +69,18 @@ describe.for(["/bin/sh", "/bin/bash"].filter(existsSync))("as %s runs it", (shel
     );
   });
 
-  test("a line that gets past a deny rule does not run the denied program", () => {
+  test("a line that gets past a deny rule does not run the denied program", async () => {
     const rules = [{ match: "bad *", decision: "deny" }, { decision: "allow" }];
     const allowed = lines.filter((line) => decisionOn(line, rules) === "allow");
-    fc.assert(
+    await fc.assert(
       fc.property(allowed, (line) => !runsBad(line)),
       runs(200),
     );
   });
 });
 
-test("any text at all gets a verdict, and with no allow rule it is never allowed", () => {
-  fc.assert(
+test("any text at all gets a verdict, and with no allow rule it is never allowed", async () => {
+  await fc.assert(
     fc.property(
       fc.oneof(textOf(PIECES, 60), fc.string({ unit: "binary" })),
       textOf(PIECES, 3),

@@ -45,8 +45,8 @@ const damaged = fc.oneof(
   fc.tuple(valueSwapsOf(WORK, ["a/b/c", "../x", "none", "7"]), fc.constantFrom("work.yaml", "work.json")),
 );
 
-test("a damaged work file is refused with its name, or gives tasks that are whole", () => {
-  fc.assert(
+test("a damaged work file is refused with its name, or gives tasks that are whole", async () => {
+  await fc.assert(
     fc.property(damaged, ([bytes, name]) => {
       const { value, error } = outcomeOf(() => parseWorkFile(bytes, name));
       if (error) expect(`${error.code} ${error.message}`).toMatch(/^(invalid|too_large) work\.(yaml|json)/);
@@ -59,8 +59,8 @@ test("a damaged work file is refused with its name, or gives tasks that are whol
   );
 });
 
-test("a goal in quotes comes through as it was typed, in YAML as in JSON", () => {
-  fc.assert(
+test("a goal in quotes comes through as it was typed, in YAML as in JSON", async () => {
+  await fc.assert(
     fc.property(textOf([...PIECES.filter((piece) => piece !== "\0"), "010", "é", "\\"], 8), (middle) => {
       const goal = `a${middle}z`;
       const bytes = Buffer.from(JSON.stringify({ ...WORK, tasks: [{ id: "a", goal }] }));
