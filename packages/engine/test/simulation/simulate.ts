@@ -35,8 +35,9 @@ export async function simulate(seed: number, onTrace?: (line: string) => void): 
   }
 
   function clientPost(): Post {
-    const notebook = { following: random.pick(ids) };
-    notebooks.push(notebook);
+    // Followers in one process share their reads.
+    const own = Array.from({ length: random.between(1, 2) }, () => ({ following: random.pick(ids) }));
+    notebooks.push(...own);
     return {
       role: "client",
       start(process) {
@@ -44,7 +45,7 @@ export async function simulate(seed: number, onTrace?: (line: string) => void): 
         const backend = createBackend({ store: shared.connect(process), clock, actor: name, env: {} });
         const client = { world, models, process, backend, messages };
         void work(client);
-        void follow(client, notebook);
+        for (const notebook of own) void follow(client, notebook);
       },
     };
   }

@@ -13,8 +13,6 @@ interface Lease {
   lost: AbortController;
 }
 
-export type SharedStore = ReturnType<typeof createSharedStore>;
-
 const unavailable = () => new ThreadkeepError("unavailable", "The store did not answer.");
 
 /**
@@ -110,7 +108,7 @@ export function createSharedStore(world: World, models: Map<string, Model>) {
     const value = records.get(`${kind}/${key}`);
     if (value === undefined) return undefined;
     if (kind === SNAPSHOT_RECORDS && world.strikes("snapshot damaged", 0.1))
-      return { key, value: value.replace('"epoch":', '"epoch":1'), version: "1" };
+      return { key, value: value.replace('"turnCount":', '"turnCount":-'), version: "1" };
     if (kind === SNAPSHOT_RECORDS) world.reach("snapshot loaded");
     return { key, value, version: "1" };
   }
