@@ -6,7 +6,7 @@ import { seek } from "./seek.ts";
 /** Where some events' lines start, by seq, so that paging and following need no seek. Only hints. */
 export type Bookmarks = Map<number, number>;
 
-const BOOKMARKS = 32;
+const BOOKMARKS = 64;
 
 export function bookmark(bookmarks: Bookmarks, seq: number, offset: number): void {
   bookmarks.set(seq, offset);
@@ -30,15 +30,19 @@ export function readSlice(
     const entries: LogEntry[] = [];
     let bytes = 0;
     let reached = offset;
+    let lastStart = offset;
     for (const line of forward ? linesForward(fd, offset, tail.end) : linesBackward(fd, offset)) {
       const notOfTheLine = 1 + line.text.length - line.text.trim().length;
       bytes += line.end - line.start - notOfTheLine;
       if (bytes > maxBytes && entries.length > 0) break;
       const entry = entryOf(line);
       if (entry?.event.seq !== (forward ? first + entries.length : first - entries.length)) break;
+      lastStart = line.start;
       reached = forward ? line.end : line.start;
       if (entries.push(entry) === count) break;
     }
+    // The next page's cursor is checked by reading this page's last event again.
+    if (forward && entries.length > 0) bookmark(bookmarks, first + entries.length - 1, lastStart);
     bookmark(bookmarks, forward ? first + entries.length : first - entries.length + 1, reached);
     return forward ? entries : entries.reverse();
   }
