@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 
 export const BIN = join(import.meta.dirname, "../../apps/threadkeep/dist/bin.js");
+export const AGENT = join(import.meta.dirname, "../../test-fixtures/acp-agents/agent.js");
 export const program = (name) => join(import.meta.dirname, "programs", name);
 
 /**
@@ -36,14 +37,14 @@ export async function repeat(count, work, callers = 1) {
 }
 
 /** A whole Node process, which must succeed: its time, how much it printed and, with `memory`, its peak in MB. */
-export async function runNode(args, { dir, memory = false }) {
+export async function runNode(args, { dir, env, memory = false }) {
   const start = performance.now();
   const child = spawn(
     process.execPath,
     [...(memory ? ["--require", program("peak-memory.cjs")] : []), ...args],
     {
       cwd: dir,
-      env: { PATH: "/usr/bin:/bin", HOME: dir, GIT_CEILING_DIRECTORIES: join(dir, "..") },
+      env: { PATH: "/usr/bin:/bin", HOME: dir, GIT_CEILING_DIRECTORIES: join(dir, ".."), ...env },
       stdio: ["ignore", "pipe", "pipe", memory ? "pipe" : "ignore"],
     },
   );

@@ -1,6 +1,6 @@
 /**
  * @typedef {object} Row
- * @property {string} name
+ * @property {string} name One that starts with spaces goes on from the row before.
  * @property {number} value
  * @property {string} unit
  * @property {[name: string, value: number]} [against] With it, the target is for the ratio of the two values.
@@ -8,20 +8,30 @@
  * @property {number} [atMost]
  */
 
-const figureOf = ({ value, against }) => (against ? value / against[1] : value);
+export const figureOf = ({ value, against }) => (against ? value / against[1] : value);
 
 /** @param {Row} row */
 export function meetsTarget(row) {
   return figureOf(row) >= (row.atLeast ?? 0) && figureOf(row) <= (row.atMost ?? Infinity);
 }
 
+/** The words for each part of a row, empty where it has none. */
+export function wordsOf(row) {
+  const { value, unit, against, atLeast, atMost } = row;
+  const amount = (number) => `${number.toLocaleString("en", { maximumSignificantDigits: 3 })} ${unit}`.trim();
+  const limit = (number) => (against ? `${number} ×` : amount(number));
+  return {
+    amount: amount(value),
+    ratio: against ? `${figureOf(row).toFixed(2)} ×` : "",
+    target: atLeast ? `at least ${limit(atLeast)}` : atMost !== undefined ? `at most ${limit(atMost)}` : "",
+    against: against ? `${against[0]}: ${amount(against[1])}` : "",
+  };
+}
+
 /** @param {Row} row */
 export function formatRow(row) {
-  const { name, value, unit, against, atLeast, atMost } = row;
-  const amount = (number) => `${number.toLocaleString("en", { maximumSignificantDigits: 3 })} ${unit}`;
-  const figure = against ? `${figureOf(row).toFixed(2)} ×` : amount(value);
-  const target = atLeast ? `at least ${atLeast}` : atMost !== undefined ? `at most ${atMost}` : "";
+  const { amount, ratio, target, against } = wordsOf(row);
   const verdict = target && (meetsTarget(row) ? "ok" : "MISS");
-  const detail = against ? `${amount(value)}; ${against[0]}: ${amount(against[1])}` : "";
-  return `  ${verdict.padEnd(5)}${name.padEnd(48)}${figure.padStart(9)}  ${target.padEnd(14)}${detail}`.trimEnd();
+  const detail = against && `${amount}; ${against}`;
+  return `  ${verdict.padEnd(5)}${row.name.padEnd(48)}${(ratio || amount).padStart(9)}  ${target.padEnd(16)}${detail}`.trimEnd();
 }

@@ -1,17 +1,15 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, existsSync, mkdtempSync, openSync, readFileSync } from "node:fs";
+import { closeSync, mkdtempSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { call, TOKEN } from "./load.js";
 import { BIN, program } from "./measure.js";
-
-const PEER = join(import.meta.dirname, "../peer");
+import { peerPath } from "./peers.js";
 
 /** A server in a process and a directory of its own. `stop` resolves with its peak memory in MB. */
-async function start(parent, args) {
-  const dir = mkdtempSync(join(parent, "server-"));
+async function start(parent, args, dir = mkdtempSync(join(parent, "server-"))) {
   const log = openSync(join(dir, "log"), "w");
   const child = spawn(process.execPath, ["--require", program("peak-memory.cjs"), ...args], {
     cwd: dir,
@@ -38,6 +36,10 @@ async function start(parent, args) {
   throw new Error(`node ${args.join(" ")} did not start: ${readFileSync(join(dir, "log"), "utf8")}`);
 }
 
+/** A server whose project is `dir` itself, and whose harness `custom` is this agent. */
+export const serveAgent = (dir, store, agent) =>
+  start(join(dir, ".."), [BIN, "serve", "--port", "0", "--json", "--store", store, "--agent", agent], dir);
+
 export const serveStore = (dir, store) =>
   start(dir, [BIN, "serve", "--port", "0", "--json", "--store", store]);
 
@@ -53,8 +55,7 @@ export async function startThreadkeep(dir) {
 }
 
 export async function startPeer(dir) {
-  if (!existsSync(join(PEER, "node_modules/@durable-streams/server")))
-    execFileSync("npm", ["ci", "--ignore-scripts", "--silent"], { cwd: PEER, stdio: ["ignore", 2, 2] });
+  peerPath("node_modules");
   const server = await start(dir, [program("peer-server.js")]);
   async function withLog(id) {
     await call(server, "PUT", `/${id}`);

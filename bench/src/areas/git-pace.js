@@ -6,6 +6,9 @@ import { BIN, runNode } from "../measure.js";
 const SECONDS = 120;
 const LINES_A_SECOND = 10;
 
+/** It counts, and uses next to no CPU, so it runs beside the other areas. */
+export const mostlyWaits = true;
+
 /** Takes two minutes. The turn and the remote's hook write to one file, which so has their order. */
 export default async function* gitPace({ dir }) {
   const tally = join(dir, "tally");
@@ -16,7 +19,8 @@ export default async function* gitPace({ dir }) {
     mode: 0o755,
   });
 
-  const stream = `timeout ${SECONDS} sh -c 'while :; do date +%T.%N; sleep ${1 / LINES_A_SECOND}; done'`;
+  const ticks = `setInterval(() => console.log(Date.now()), ${1000 / LINES_A_SECOND})`;
+  const stream = `'${process.execPath}' -e '${ticks}; setTimeout(process.exit, ${SECONDS * 1000})'`;
   const store = ["--store", "git:local.git", "--remote", join(dir, "remote.git")];
   const turn = [
     "--harness",
@@ -30,13 +34,13 @@ export default async function* gitPace({ dir }) {
   const marks = readFileSync(tally, "utf8").trim().split("\n");
   const streaming = marks.indexOf("end") - marks.indexOf("start") - 1;
   yield {
-    name: "pushes while a turn streams for two minutes",
+    name: "Pushes while a turn streams for two minutes",
     value: streaming / (SECONDS / 60),
     unit: "a minute",
     atMost: 6,
   };
   yield {
-    name: "pushes for its message, approval and end",
+    name: "Pushes for its message, approval and end",
     value: marks.length - 2 - streaming,
     unit: "in all",
   };

@@ -2,9 +2,8 @@ import { join } from "node:path";
 import { createBackend, createRunner } from "@threadkeep/engine";
 import { createFileStore } from "@threadkeep/store-file";
 import { scriptedHarness } from "@threadkeep/testkit";
-import { BIN, runNode } from "../measure.js";
+import { AGENT, BIN, runNode } from "../measure.js";
 
-const AGENT = join(import.meta.dirname, "../../../test-fixtures/acp-agents/agent.js");
 const OUTPUT = `${"x".repeat(127)}\n`.repeat(8000);
 
 /** One turn of this many 1 MiB tool results, and one message that is still to run. */

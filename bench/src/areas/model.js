@@ -56,13 +56,13 @@ exec '${bubblewrap}' "$@"
   try {
     const [talk, work] = [await startsFor("talk"), await startsFor("work")];
     yield {
-      name: "sandboxes for a turn with no tool call",
+      name: "Sandboxes for a turn with no tool call",
       value: talk("sandbox"),
       unit: "started",
       atMost: 0,
     };
-    yield { name: "probes that bubblewrap works, for that turn", value: talk("probe"), unit: "started" };
-    yield { name: "sandboxes for a turn with one", value: work("sandbox"), unit: "started", atLeast: 1 };
+    yield { name: "Probes that bubblewrap works, for that turn", value: talk("probe"), unit: "started" };
+    yield { name: "Sandboxes for a turn with one", value: work("sandbox"), unit: "started", atLeast: 1 };
   } finally {
     server.close();
     rmSync(bin, { recursive: true });

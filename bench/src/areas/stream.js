@@ -1,14 +1,16 @@
 import { join } from "node:path";
-import { BIN, interleave, program, runNode } from "../measure.js";
-
-const AGENT = join(import.meta.dirname, "../../../test-fixtures/acp-agents/agent.js");
-const MESSAGE = "stream 20000";
+import { AGENT, BIN, interleave, program, runNode } from "../measure.js";
 
 export default async function* stream({ dir }) {
   const agent = `'${process.execPath}' '${AGENT}'`;
+  const run = (chunks, memory) => () =>
+    runNode([BIN, "run", "--store", join(dir, "store"), "--agent", agent, `stream ${chunks}`], {
+      dir,
+      memory,
+    });
   const { floor, subject } = await interleave(9, {
-    floor: () => runNode([program("bare-client.js"), AGENT, MESSAGE], { dir }),
-    subject: () => runNode([BIN, "run", "--store", join(dir, "store"), "--agent", agent, MESSAGE], { dir }),
+    floor: () => runNode([program("bare-client.js"), AGENT, "stream 20000"], { dir }),
+    subject: run(20_000),
   });
   if (floor.bytes < 200_000 || subject.bytes < floor.bytes) throw new Error("Some chunks were not printed.");
   yield {
@@ -18,4 +20,16 @@ export default async function* stream({ dir }) {
     against: ["a bare SDK client", floor.ms],
     atMost: 1.5,
   };
+
+  const { usual, large } = await interleave(3, { usual: run(20_000, true), large: run(200_000, true) });
+  if (large.bytes < 10 * usual.bytes) throw new Error("Some chunks were not printed.");
+  const at = "at 20,000";
+  yield {
+    name: "A turn of 200,000 chunks",
+    value: large.ms,
+    unit: "ms",
+    against: [at, usual.ms],
+    atMost: 10,
+  };
+  yield { name: "  its peak memory", value: large.mb, unit: "MB", against: [at, usual.mb], atMost: 1.5 };
 }

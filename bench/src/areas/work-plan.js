@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { planWork } from "@threadkeep/work";
-import { interleave } from "../measure.js";
+import { BIN, interleave, runNode } from "../measure.js";
 
 export default async function* workPlan({ dir }) {
   const git = (...args) =>
@@ -37,6 +37,15 @@ export default async function* workPlan({ dir }) {
 
   const { small, large } = await interleave(9, { small: planning(500), large: planning(5000) });
   yield { name: "Planning 5,000 tasks", value: large.ms, unit: "ms", against: ["500", small.ms], atMost: 12 };
+
+  const peak = async (count) =>
+    (await runNode([BIN, "work", "plan", `work-${count}.yaml`], { dir, memory: true })).mb;
+  yield {
+    name: "  its peak memory, as a command",
+    value: await peak(5000),
+    unit: "MB",
+    against: ["500", await peak(500)],
+  };
 }
 
 /** Each needs later ones, so the whole file is one chain that must be turned round. */
