@@ -3,6 +3,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 const PEER = join(import.meta.dirname, "../peer");
+// It follows the lock. `npm ci` would refuse it for lacking optional binaries of other platforms.
+const INSTALL = ["install", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
 const read = (path) => JSON.parse(readFileSync(join(PEER, path), "utf8"));
 
 function isInstalled([name, version]) {
@@ -13,7 +15,7 @@ function isInstalled([name, version]) {
 /** A path in `peer/`, whose packages are installed first if need be. */
 export function peerPath(path) {
   if (!Object.entries(read("package.json").dependencies).every(isInstalled))
-    execFileSync("npm", ["ci", "--ignore-scripts", "--silent"], { cwd: PEER, stdio: ["ignore", 2, 2] });
+    execFileSync("npm", INSTALL, { cwd: PEER, stdio: ["ignore", 2, 2] });
   return join(PEER, path);
 }
 
