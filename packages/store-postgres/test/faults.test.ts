@@ -245,6 +245,31 @@ describe.skipIf(!postgres)("PostgreSQL", () => {
     });
   });
 
+  test("reads that come together take one statement, and each gets its own page or error", async () => {
+    const database = postgres.createDatabase();
+    const store = open(database);
+    for (const id of ["a", "b"]) await store.append(id, sampleAppend(id, null, [{}, {}, {}, {}]));
+    postgres.sql("DELETE FROM threadkeep.events WHERE conversation_id = 'b' AND seq = 2", database);
+    const query = vi.spyOn(pg.Pool.prototype, "query");
+    onTestFinished(() => query.mockRestore());
+    const read = (id, slice) =>
+      store.read(id, { limit: 2, maxBytes: 10_000, ...slice }).then(
+        (page) => page?.entries.map(({ event }) => event.conversationId + event.seq).join(),
+        ({ code }) => code,
+      );
+    const pages = await Promise.all([
+      read("a"),
+      read("absent"),
+      read("b", { after: 1 }),
+      read("b", { from: "end" }),
+      read("a", { from: "end", before: 4, maxBytes: 1 }),
+      read("a", { after: 4 }),
+      read("a", { limit: 4 }),
+    ]);
+    expect(pages).toEqual(["a1,a2", undefined, "corrupt", "b3,b4", "a3", "", "a1,a2,a3,a4"]);
+    expect(query.mock.calls.filter(([text]) => text.includes(".events"))).toHaveLength(1);
+  });
+
   test("a database that cannot be used says why", async () => {
     const failure = (database, options) =>
       open(database, options)
