@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { ThreadkeepError } from "@threadkeep/contract";
+import { configEnv } from "@threadkeep/internal/git/environment";
 import { runGit } from "@threadkeep/internal/git/run";
 import type { Inputs, Job } from "./inputs.ts";
 import { annotate, mask } from "./job-log.ts";
@@ -41,7 +42,7 @@ export async function openCheckout(inputs: Inputs, job: Job): Promise<Checkout> 
     }
     settings.push(...authorize(url, inputs["remote-token"]));
   }
-  return { cwd, root, gitEnv: asEnvironment(settings) };
+  return { cwd, root, gitEnv: configEnv(settings) };
 }
 
 type Setting = [key: string, value: string];
@@ -51,15 +52,4 @@ function authorize(url: string, token: string): Setting[] {
   const basic = Buffer.from(`x-access-token:${token}`).toString("base64");
   mask(basic);
   return ["", `Authorization: Basic ${basic}`].map((value) => [`http.${url}.extraheader`, value]);
-}
-
-function asEnvironment(settings: Setting[]): Record<string, string> {
-  const inherited = Number(process.env.GIT_CONFIG_COUNT) || 0;
-  return Object.fromEntries([
-    ["GIT_CONFIG_COUNT", String(inherited + settings.length)],
-    ...settings.flatMap(([key, value], at) => [
-      [`GIT_CONFIG_KEY_${inherited + at}`, key],
-      [`GIT_CONFIG_VALUE_${inherited + at}`, value],
-    ]),
-  ]);
 }

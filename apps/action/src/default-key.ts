@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { type LogEvent, textOf } from "@threadkeep/contract";
 import type { Inputs, Job } from "./inputs.ts";
 
@@ -33,5 +33,5 @@ export function defaultedConversation({ conversation, key, matrix }: Inputs, job
 }
 
 function shortHash(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+  return hash("sha256", text).slice(0, 16);
 }

@@ -9,7 +9,7 @@ import {
 import type { Config } from "./config/load-config.ts";
 import type { Context } from "./context.ts";
 import { splitCommand } from "./input/command-words.ts";
-import { harnessPlaces, listInstalled } from "./install/places.ts";
+import { harnessPlaces } from "./install/places.ts";
 
 /** Every harness that this process knows: built in, installed, from the config, and `--agent` as `custom`. */
 export async function loadHarnesses(context: Context, config: Config, agent?: string): Promise<Harness[]> {
@@ -26,16 +26,18 @@ export async function loadHarnesses(context: Context, config: Config, agent?: st
 
 /** An installed package beats a program on PATH, and a command in the config beats both. */
 async function loadInstalled(context: Context, { harnesses: configured }: Config): Promise<Harness[]> {
-  if ((await listInstalled(context)).length === 0) return [];
-  const [{ installedHarnesses }, { acpHarness }] = await Promise.all([
-    context.parts.installed(),
-    context.parts.acp(),
-  ]);
-  const configure = (agent: AcpAgent) => {
+  const { installedHarnesses } = await context.parts.installed();
+  const installed = installedHarnesses(harnessPlaces(context), configure);
+  if (installed.length === 0) return [];
+  const { acpHarness } = await context.parts.acp();
+
+  /** Called only when a session opens. */
+  function configure(agent: AcpAgent): Harness {
     const own = configured[agent.id];
     return acpHarness({ ...agent, ...own, setEnv: { ...agent.setEnv, ...own?.setEnv } });
-  };
-  return installedHarnesses(harnessPlaces(context), configure).flatMap((harness) => {
+  }
+
+  return installed.flatMap((harness) => {
     const { descriptor } = harness;
     const { command, env = [], credentials: added } = configured[descriptor.id] ?? {};
     const credentials = { ...descriptor.credentials, ...added };

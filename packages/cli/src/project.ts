@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
+import { ancestorsOf } from "@threadkeep/internal/fs/paths";
 
 export const PROJECT_FILE = "threadkeep.json";
 
@@ -14,8 +15,7 @@ export interface Project {
 
 /** Reads git's own files, since starting git would cost more than the rest of `ls`. */
 export function findProject(start: string): Project {
-  const ancestors = [start];
-  for (let dir = start; dirname(dir) !== dir; dir = dirname(dir)) ancestors.push(dirname(dir));
+  const ancestors = [start, ...ancestorsOf(start)];
   const upTo = (root: string) => ({
     root,
     directories: ancestors.slice(0, ancestors.indexOf(root) + 1).reverse(),

@@ -1,6 +1,6 @@
 import type { EmbeddedBackend } from "@threadkeep/contract";
 import type { Context } from "./context.ts";
-import { counted } from "./render/table.ts";
+import { counted } from "./render/counted.ts";
 import { printResult } from "./report.ts";
 
 interface Transfer {

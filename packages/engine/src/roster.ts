@@ -1,4 +1,5 @@
 import { type Clock, harnessInfoSchema, type Store } from "@threadkeep/contract";
+import { tryParseJson } from "@threadkeep/internal/text/try-parse-json";
 import * as z from "zod";
 
 const KIND = "runners";
@@ -14,13 +15,7 @@ export type Offer = z.infer<typeof offerSchema>;
 // On a paced store every renewal would be a push, so it has no roster.
 const hasRoster = (store: Store) => !store.paceMs;
 
-function parseEntry(value: string) {
-  try {
-    return entrySchema.parse(JSON.parse(value));
-  } catch {
-    return undefined;
-  }
-}
+const parseEntry = (value: string) => entrySchema.safeParse(tryParseJson(value)).data;
 
 /** The offers of the runners that are up, on any machine. One that was killed lingers for half a minute. */
 export async function readRoster(store: Store, clock: Clock): Promise<Offer[]> {

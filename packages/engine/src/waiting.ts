@@ -1,5 +1,7 @@
 import type { Clock } from "@threadkeep/contract";
 
+export { onAbort } from "@threadkeep/internal/async/on-abort";
+
 /** Wakes one waiter. A ring that comes before the wait is kept, so no change is missed. */
 export interface Alarm {
   ring(): void;
@@ -19,15 +21,6 @@ export function createAlarm(): Alarm {
       rung = false;
       wake = undefined;
     },
-  };
-}
-
-/** Calls back when any of the signals aborts, or has. Returns the way to stop listening. */
-export function onAbort(signals: (AbortSignal | undefined)[], callback: () => void): () => void {
-  for (const signal of signals) signal?.addEventListener("abort", callback, { once: true });
-  if (signals.some((signal) => signal?.aborted)) callback();
-  return () => {
-    for (const signal of signals) signal?.removeEventListener("abort", callback);
   };
 }
 

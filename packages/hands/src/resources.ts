@@ -4,9 +4,9 @@ import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { ThreadkeepError } from "@threadkeep/contract";
 import { type ProvisionOptions, type Resources, resourcesSchema } from "@threadkeep/contract/hands";
+import { isWithin, realPathOf } from "@threadkeep/internal/fs/paths";
 import { runGit } from "@threadkeep/internal/git/run";
 import * as z from "zod";
-import { isWithin, realPathOf } from "./paths.ts";
 
 /** Checked resources, with a place for each thing. None of the places need exist yet. */
 export interface Site {

@@ -1,8 +1,9 @@
 import { createInterface } from "node:readline";
 import { type SessionOptions, ThreadkeepError } from "@threadkeep/contract";
 import { supervise } from "@threadkeep/internal/process/supervise";
+import { launchOf } from "@threadkeep/internal/sandbox/launch";
+import { tryParseJson } from "@threadkeep/internal/text/try-parse-json";
 import * as z from "zod";
-import { launchOf } from "./launch.ts";
 import { createTail } from "./tail.ts";
 
 const TIME_LIMIT_MS = 60_000;
@@ -43,7 +44,7 @@ export async function readCodexInventory(
     codex.stdin.write(`${JSON.stringify({ id: method, method, params })}\n`);
     const answerSchema = z.object({ id: z.literal(method), result: z.unknown().optional() });
     for (let line = await lines.next(); !line.done; line = await lines.next()) {
-      const answer = answerSchema.safeParse(parseJson(line.value)).data;
+      const answer = answerSchema.safeParse(tryParseJson(line.value)).data;
       if (!answer) continue;
       const { data } = schema.safeParse(answer.result);
       if (data !== undefined) return data;
@@ -72,13 +73,5 @@ export async function readCodexInventory(
     reader.close();
     codex.stdout.resume();
     await codex.stop();
-  }
-}
-
-function parseJson(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
   }
 }

@@ -5,11 +5,11 @@ import {
   type SessionOptions,
   ThreadkeepError,
 } from "@threadkeep/contract";
+import { launchOf } from "@threadkeep/internal/sandbox/launch";
 import * as z from "zod";
 import { type Connection, connect, describeAgentError, isAgentError } from "./connection.ts";
 import { lenient } from "./content.ts";
 import { createInbox } from "./inbox.ts";
-import { launchOf } from "./launch.ts";
 import { authMethodSchema, createLogin } from "./login.ts";
 import { createSession } from "./session.ts";
 import { createSettings } from "./settings.ts";

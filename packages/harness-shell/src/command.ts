@@ -1,6 +1,4 @@
-import { constants } from "node:os";
 import { type Part, ThreadkeepError, type TurnResult, textOf } from "@threadkeep/contract";
-import type { Ending } from "@threadkeep/internal/process/supervise";
 
 /** The command line that a message holds. */
 export function commandFrom(parts: Part[]): string {
@@ -14,11 +12,6 @@ export function commandFrom(parts: Part[]): string {
     throw new ThreadkeepError("invalid", "A command line cannot hold a NUL character.");
   }
   return command;
-}
-
-/** As a shell reports it: 128 plus the number of the signal, if one ended the command. */
-export function exitCodeOf({ code, signal }: Ending): number | undefined {
-  return signal ? 128 + constants.signals[signal] : (code ?? undefined);
 }
 
 export function resultOf(exitCode: number): TurnResult {

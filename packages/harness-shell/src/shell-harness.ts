@@ -7,9 +7,12 @@ import {
   type TurnResult,
 } from "@threadkeep/contract";
 import type { Launch } from "@threadkeep/contract/hands";
+import { onAbort } from "@threadkeep/internal/async/on-abort";
+import { exitCodeOf } from "@threadkeep/internal/process/exit-code";
 import { type Ending, supervise } from "@threadkeep/internal/process/supervise";
+import { launchOf } from "@threadkeep/internal/sandbox/launch";
 import { oneLine } from "@threadkeep/internal/text/one-line";
-import { commandFrom, exitCodeOf, resultOf } from "./command.ts";
+import { commandFrom, resultOf } from "./command.ts";
 
 /** Output past this waits for the log, which in turn holds the command up. */
 const FLUSH_CHARS = 1024 * 1024;
@@ -38,7 +41,7 @@ function openSession({ cwd, env, exclusionKey, sandbox }: SessionOptions): Harne
   async function run(launch: Launch, toolCallId: string, turn: TurnContext): Promise<Ending> {
     const job = supervise({ kind: "job", ...launch, exclusionKey });
     lastRun = job.ended;
-    for (const signal of [turn.signal, closed.signal]) signal.addEventListener("abort", job.stop);
+    const unlisten = onAbort([turn.signal, closed.signal], job.stop);
     try {
       let unflushed = 0;
       for await (const outputDelta of job.stdout.setEncoding("utf8")) {
@@ -51,7 +54,7 @@ function openSession({ cwd, env, exclusionKey, sandbox }: SessionOptions): Harne
       return await job.ended;
     } finally {
       await job.stop();
-      for (const signal of [turn.signal, closed.signal]) signal.removeEventListener("abort", job.stop);
+      unlisten();
     }
   }
 
@@ -78,8 +81,7 @@ function openSession({ cwd, env, exclusionKey, sandbox }: SessionOptions): Harne
       const message = `The command was denied${answer.reason ? `: ${answer.reason}` : "."}`;
       return { stopReason: "denied", error: { code: "command_failed", message } };
     }
-    const bare = { command: ["/bin/sh", "-c", command], cwd, env };
-    const launch = sandbox?.isolated ? await sandbox.enclose(bare) : bare;
+    const launch = await launchOf(["/bin/sh", "-c", command], { cwd, env, sandbox });
     if (turn.signal.aborted || closed.signal.aborted) return { stopReason: "cancelled" };
 
     update("running");

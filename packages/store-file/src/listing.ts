@@ -1,6 +1,7 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { Listed, ListQuery } from "@threadkeep/contract";
 import { hasErrno } from "@threadkeep/internal/fs/system-error";
+import { newestFirst } from "@threadkeep/internal/store/newest-first";
 import type { Layout } from "./layout.ts";
 import { stampOf, statIfPresent } from "./stamp.ts";
 
@@ -74,9 +75,4 @@ function pageOf(sorted: Listed[], { status, limit, after }: ListQuery): Listed[]
     if (!status || !row.summary || status.includes(row.summary.status)) page.push(row);
   }
   return page;
-}
-
-function newestFirst(a: Listed, b: Listed): number {
-  if (a.updatedAt !== b.updatedAt) return a.updatedAt > b.updatedAt ? -1 : 1;
-  return a.id < b.id ? -1 : a.id > b.id ? 1 : 0;
 }

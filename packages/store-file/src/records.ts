@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseId, type Records, type StoredRecord } from "@threadkeep/contract";
@@ -17,9 +17,7 @@ export function createRecords(
 
   function read(directory: string, key: string): StoredRecord | undefined {
     const bytes = unlessMissing(() => readFileSync(join(directory, `${key}.json`)));
-    return (
-      bytes && { key, value: bytes.toString(), version: createHash("sha256").update(bytes).digest("hex") }
-    );
+    return bytes && { key, value: bytes.toString(), version: hash("sha256", bytes) };
   }
 
   async function inKind<Result>(kind: string, use: (directory: string) => Result | Promise<Result>) {

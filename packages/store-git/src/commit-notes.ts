@@ -1,4 +1,5 @@
 import type { CommitLink } from "@threadkeep/contract";
+import { oneAtATime } from "@threadkeep/internal/async/one-at-a-time";
 import type { Refs } from "./refs/refs.ts";
 
 const COMMIT = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
@@ -16,7 +17,7 @@ export interface Notebook {
 export function createCommitNotes(notebooks: Notebook[]) {
   /** What could not be written goes with the next notes, or at the close. */
   const books = notebooks.map((book) => ({ ...book, unwritten: new Map<string, CommitLink>() }));
-  let writing = Promise.resolve();
+  const inLine = oneAtATime();
 
   async function writeAll(): Promise<void> {
     for (const { unwritten, ...book } of books) {
@@ -31,10 +32,7 @@ export function createCommitNotes(notebooks: Notebook[]) {
     }
   }
 
-  function flush(): Promise<void> {
-    writing = writing.then(writeAll);
-    return writing;
-  }
+  const flush = () => inLine(writeAll);
 
   return {
     flush,

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { idSchema, ThreadkeepError } from "@threadkeep/contract";
 
 export const NOTES_REF = "refs/notes/threadkeep";
@@ -52,7 +52,7 @@ export function refNames(given: string) {
 }
 
 export function shortHash(text: string, chars = 24): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, chars);
+  return hash("sha256", text).slice(0, chars);
 }
 
 function shorten(id: string): string {

@@ -3,7 +3,8 @@ import { type Finding, runCheck } from "../doctor/check.ts";
 import { checks } from "../doctor/checks.ts";
 import { createRedactor } from "../doctor/redact.ts";
 import { exitCodes } from "../exit-codes.ts";
-import { type Cell, counted, formatTable } from "../render/table.ts";
+import { counted } from "../render/counted.ts";
+import { type Cell, formatTable } from "../render/table.ts";
 import type { Style } from "../terminal/style.ts";
 
 type Result = Omit<Finding, "fix"> & { check: string; fix?: string };

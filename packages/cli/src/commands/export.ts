@@ -1,7 +1,7 @@
 import { openBackend } from "../connect.ts";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
-import { counted } from "../render/table.ts";
+import { counted } from "../render/counted.ts";
 
 const BATCH_CHARS = 256 * 1024;
 

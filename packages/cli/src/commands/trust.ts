@@ -3,10 +3,10 @@ import { ThreadkeepError } from "@threadkeep/contract";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
 import { openInstaller } from "../install/open-installer.ts";
-import { counted } from "../render/table.ts";
+import { counted } from "../render/counted.ts";
 import { confirm } from "../terminal/ask.ts";
 import type { Style } from "../terminal/style.ts";
-import { exact } from "../terminal/visible.ts";
+import { exactLine } from "../terminal/visible.ts";
 import { findGrants, type Grant } from "../trust/grants.ts";
 import { findPackageGrants } from "../trust/packages.ts";
 import { requireRecordsOutside, setTrust, trustedDigest } from "../trust/records.ts";
@@ -55,7 +55,6 @@ export async function trust(context: Context, flags: { yes?: boolean; show?: boo
 }
 
 function formatGrant({ path, grants }: Grant, trusted: boolean, style: Style): string {
-  const oneLine = (text: string) => exact(text).replaceAll("\n", "\\n");
   const state = trusted ? style.green("trusted") : style.yellow("not trusted yet");
-  return `${style.bold(oneLine(path))} ${state}\n${grants.map((line) => `  ${oneLine(line)}\n`).join("")}\n`;
+  return `${style.bold(exactLine(path))} ${state}\n${grants.map((line) => `  ${exactLine(line)}\n`).join("")}\n`;
 }

@@ -1,7 +1,7 @@
 import { openBackend } from "../connect.ts";
 import type { Context } from "../context.ts";
 import { conversationIds } from "../pages.ts";
-import { counted } from "../render/table.ts";
+import { counted } from "../render/counted.ts";
 import { forEachConversation, printResult } from "../report.ts";
 
 export async function verify(context: Context, flags: { id?: string }): Promise<number> {

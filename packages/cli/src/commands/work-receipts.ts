@@ -1,7 +1,8 @@
 import { receiptsOf } from "@threadkeep/contract/work";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
-import { type Cell, counted, formatTable } from "../render/table.ts";
+import { counted } from "../render/counted.ts";
+import { type Cell, formatTable } from "../render/table.ts";
 import { findRun } from "../work/find-run.ts";
 import { short } from "../work/format-run.ts";
 

@@ -1,6 +1,6 @@
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
-import { counted } from "../render/table.ts";
+import { counted } from "../render/counted.ts";
 import { printResult } from "../report.ts";
 import { openService, type ServiceFlags } from "../serve/service.ts";
 

@@ -2,7 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Harness, InstalledHarness } from "@threadkeep/contract";
-import { type Config, loadConfig } from "../config/load-config.ts";
+import { type Config, emptyConfig, loadConfig } from "../config/load-config.ts";
 import type { Context } from "../context.ts";
 import { loadHarnesses } from "../harnesses.ts";
 import { openInstaller } from "../install/open-installer.ts";
@@ -11,15 +11,6 @@ import { withoutWebhookSecrets } from "../turn/runner-options.ts";
 import { type Check, type Finding, fail, failureOf, note, ok } from "./check.ts";
 
 const START_LIMIT_MS = 30_000;
-const NO_CONFIG: Config = {
-  harnesses: {},
-  rules: [],
-  profiles: {},
-  env: [],
-  sandbox: {},
-  roots: {},
-  webhooks: {},
-};
 
 export const checkHarnesses: Check = async (context) => {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "threadkeep-doctor-")));
@@ -27,8 +18,8 @@ export const checkHarnesses: Check = async (context) => {
   // Other checks say what is wrong with a config. Away from the project, only the user's applies.
   const config = await loadConfig(context)
     .catch(() => loadConfig({ ...context, cwd: scratch, flags: {} }))
-    .catch(() => NO_CONFIG);
-  const harnesses = await loadHarnesses(context, config).catch(() => loadHarnesses(context, NO_CONFIG));
+    .catch(() => emptyConfig);
+  const harnesses = await loadHarnesses(context, config).catch(() => loadHarnesses(context, emptyConfig));
   const agents = harnesses.filter(({ descriptor }) => !["shell", "model"].includes(descriptor.id));
   return Promise.all(
     agents.map(async (harness) => {

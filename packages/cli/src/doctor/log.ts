@@ -6,7 +6,7 @@ import { findLocation, type StoreLocation } from "../location.ts";
 import { conversationIds } from "../pages.ts";
 import { obstacleTo } from "../remote/obstacle.ts";
 import { commandLine } from "../render/command-line.ts";
-import { counted } from "../render/table.ts";
+import { counted } from "../render/counted.ts";
 import { type Check, type Finding, fail, failureOf, note, ok } from "./check.ts";
 
 const SHOWN_IDS = 5;

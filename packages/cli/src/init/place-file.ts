@@ -1,4 +1,5 @@
-import { isAbsolute, join, relative, sep } from "node:path";
+import { join, relative, sep } from "node:path";
+import { isWithin } from "@threadkeep/internal/fs/paths";
 import type { Draft } from "@threadkeep/internal/journal/draft";
 import { JOURNAL_LIMITS, statIfAny } from "@threadkeep/internal/journal/steps";
 
@@ -25,9 +26,8 @@ export function placeFile(draft: Draft, root: string, path: string, text: string
 }
 
 function obstacleTo(root: string, path: string): Conflict | undefined {
-  const inside = relative(root, path);
-  const names = inside.split(sep);
-  if (names[0] === ".." || isAbsolute(inside)) return "outside-root";
+  if (!isWithin(path, root)) return "outside-root";
+  const names = relative(root, path).split(sep);
   for (let depth = 1; depth <= names.length; depth++) {
     const stats = statIfAny(join(root, ...names.slice(0, depth)));
     if (!stats) return undefined;

@@ -3,7 +3,7 @@ import { isUnknownAction } from "@threadkeep/internal/approval/action";
 import { inputParts } from "@threadkeep/internal/text/action-parts";
 import type { Context } from "../context.ts";
 import type { Style } from "../terminal/style.ts";
-import { exact, visibleLine } from "../terminal/visible.ts";
+import { exact, exactLine, visibleLine } from "../terminal/visible.ts";
 import { commandLine } from "./command-line.ts";
 import { diffLines } from "./diff.ts";
 
@@ -13,7 +13,7 @@ export function formatApproval(
   style: Style,
 ): string {
   const what = action.tool === undefined ? action.kind : `${action.kind} (${action.tool})`;
-  const heading = `${style.bold(`Approval needed: ${oneLine(what)}`)} ${style.dim(visibleLine(`${conversationId} ${turnId}`))}`;
+  const heading = `${style.bold(`Approval needed: ${exactLine(what)}`)} ${style.dim(visibleLine(`${conversationId} ${turnId}`))}`;
   const warning =
     needsPerson === undefined
       ? []
@@ -29,7 +29,7 @@ function actionLines(action: Action, style: Style): string[] {
     ...(isUnknownAction(action) ? [style.red("The agent did not say what it will do.")] : []),
     ...(command === undefined ? [] : labelled("$", command, style).map(style.bold)),
     ...(cwd === undefined || cwd === "." ? [] : labelled("in", cwd, style)),
-    ...fields.flatMap(({ name, text }) => labelled(`${oneLine(name)}:`, text, style)),
+    ...fields.flatMap(({ name, text }) => labelled(`${exactLine(name)}:`, text, style)),
     ...diffs.flatMap((diff) => diffLines(diff, style)),
   ];
 }
@@ -38,10 +38,6 @@ function labelled(label: string, text: string, style: Style): string[] {
   return exact(text)
     .split("\n")
     .map((line, at) => (at === 0 ? `${style.cyan(label)} ${line}` : `  ${line}`));
-}
-
-function oneLine(text: string): string {
-  return exact(text).replaceAll("\n", "\\n");
 }
 
 /** The commands that decide an approval. Away from a terminal they must name it. */

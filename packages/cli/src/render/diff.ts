@@ -1,7 +1,7 @@
 import type { Diff } from "@threadkeep/contract";
 import { hunksOf } from "@threadkeep/internal/text/diff-hunks";
 import type { Style } from "../terminal/style.ts";
-import { exact } from "../terminal/visible.ts";
+import { exact, exactLine } from "../terminal/visible.ts";
 
 /** One file's change, with no changed line left out. */
 export function diffLines(diff: Diff, style: Style): string[] {
@@ -19,5 +19,5 @@ export function diffLines(diff: Diff, style: Style): string[] {
     ...lines.map(paint),
   ]);
   const note = oldText === null ? " (its whole content)" : body.length === 0 ? " (no change)" : "";
-  return [style.bold(exact(path).replaceAll("\n", "\\n")) + style.dim(note), ...body];
+  return [style.bold(exactLine(path)) + style.dim(note), ...body];
 }

@@ -1,4 +1,5 @@
 import type { LogEvent } from "@threadkeep/contract";
+import { oneAtATime } from "@threadkeep/internal/async/one-at-a-time";
 import type { Context } from "../context.ts";
 import { createNarrator, isDropNotice, type Piece } from "./narrate.ts";
 import { createPreviewWriter, type Preview } from "./preview.ts";
@@ -15,15 +16,11 @@ export function createLiveView({ terminal, flags }: Context, turnId: string) {
   const previewedActors = new Set<string | undefined>();
   let shownSeq = 0;
   let finished = false;
-  let last = Promise.resolve();
+
   terminal.progress(narrator.activity);
 
   /** Previews come at any time, and must not cut into an event that is being written. */
-  function inOrder(step: () => Promise<void>): Promise<void> {
-    const result = last.then(step);
-    last = result.catch(() => {});
-    return result;
-  }
+  const inOrder = oneAtATime();
 
   async function showPreviews(): Promise<void> {
     const waiting = early.findIndex(({ after }) => after > shownSeq);

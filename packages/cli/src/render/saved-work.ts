@@ -1,6 +1,6 @@
 import type { SavedWorkspace } from "@threadkeep/contract";
+import { counted } from "./counted.ts";
 import type { Piece } from "./narrate.ts";
-import { counted } from "./table.ts";
 
 const FILES_NAMED = 5;
 

@@ -20,8 +20,3 @@ export function formatTable(rows: Cell[][]): string {
   );
   return lines.map((line) => `${line.join("  ").trimEnd()}\n`).join("");
 }
-
-/** @example counted(2, "event") // "2 events" */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}

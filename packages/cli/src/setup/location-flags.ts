@@ -1,5 +1,6 @@
-import { isAbsolute, relative, sep } from "node:path";
+import { isAbsolute, relative, resolve } from "node:path";
 import { ThreadkeepError } from "@threadkeep/contract";
+import { isWithin } from "@threadkeep/internal/fs/paths";
 import type { Context } from "../context.ts";
 import { splitCommand } from "../input/command-words.ts";
 import { parseRemote, parseStore } from "../location.ts";
@@ -16,7 +17,7 @@ export function locationFlags({ flags, cwd }: Context, project: string | undefin
   function portable(path: string): string {
     if (project === undefined || !isAbsolute(path)) return path;
     const inside = relative(project, path);
-    if (inside.split(sep)[0] !== ".." && !isAbsolute(inside)) return inside ? `./${inside}` : ".";
+    if (isWithin(resolve(path), project)) return inside ? `./${inside}` : ".";
     throw new ThreadkeepError("invalid", `${path} is outside the project, so a teammate would not have it.`, {
       hint: "Leave the flag out, and set THREADKEEP_STORE or THREADKEEP_REMOTE on this machine.",
     });

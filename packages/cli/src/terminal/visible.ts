@@ -29,6 +29,11 @@ export function exact(text: string): string {
   return replaceEach(text, DECEPTIVE, spellOut);
 }
 
+/** {@link exact}, kept to one line. */
+export function exactLine(text: string): string {
+  return exact(text).replaceAll("\n", "\\n");
+}
+
 /** {@link visible}, kept to one line. */
 export function visibleLine(text: string): string {
   return visible(text).replaceAll("\n", "\\n").replaceAll("\t", " ");

@@ -1,8 +1,9 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { basename, dirname, join, sep } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { type Environment, ThreadkeepError } from "@threadkeep/contract";
 import { makeDirectoryDurably, writeDurably } from "@threadkeep/internal/fs/durable-write";
+import { isWithin, realPathOf } from "@threadkeep/internal/fs/paths";
 import { storageFailure } from "@threadkeep/internal/fs/system-error";
 import * as z from "zod";
 import { userDirectory } from "../config/paths.ts";
@@ -17,13 +18,10 @@ function recordPath(env: Environment, path: string): string {
   return join(userDirectory(env), "trust", `${digestOfBytes(place)}.json`);
 }
 
-const real = (path: string): string =>
-  existsSync(path) ? realpathSync(path) : join(real(dirname(path)), basename(path));
-
 /** A project could ship records of its own there. One that holds the user's whole home is theirs. */
 function areRecordsInProject(env: Environment, directory: string): boolean {
-  const root = join(real(findProject(directory).root), sep);
-  const holds = (path?: string) => Boolean(path && join(real(path), sep).startsWith(root));
+  const root = realPathOf(findProject(directory).root);
+  const holds = (path?: string) => Boolean(path && isWithin(realPathOf(path), root));
   return holds(userDirectory(env)) && !holds(env.HOME);
 }
 

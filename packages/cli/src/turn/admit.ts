@@ -1,4 +1,4 @@
-import { createHash, randomBytes, randomUUID } from "node:crypto";
+import { hash, randomBytes, randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import {
   type Backend,
@@ -52,8 +52,7 @@ export async function admit(
 /** A key holds within one conversation, so the same key in the same place must lead to the same one. */
 function madeUpId({ key, idPrefix = "", settings: { workspace } }: Admission): string {
   if (key === undefined) return idPrefix + MADE_UP_PREFIX + randomBytes(5).toString("hex");
-  const hash = createHash("sha256").update(JSON.stringify([key, workspace?.name]));
-  return idPrefix + MADE_UP_PREFIX + hash.digest("hex").slice(0, 16);
+  return idPrefix + MADE_UP_PREFIX + hash("sha256", JSON.stringify([key, workspace?.name])).slice(0, 16);
 }
 
 async function findBlocked(backend: Backend, admission: Admission): Promise<Message | undefined> {

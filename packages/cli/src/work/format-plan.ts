@@ -1,5 +1,5 @@
 import type { Plan, Task } from "@threadkeep/contract/work";
-import { counted } from "../render/table.ts";
+import { counted } from "../render/counted.ts";
 import type { Style } from "../terminal/style.ts";
 import { exact } from "../terminal/visible.ts";
 import { short } from "./format-run.ts";

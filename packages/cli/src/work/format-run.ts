@@ -1,5 +1,6 @@
 import type { AttemptFailure, RunView, TaskStatus, TaskView } from "@threadkeep/contract/work";
-import { type Cell, counted, formatTable } from "../render/table.ts";
+import { counted } from "../render/counted.ts";
+import { type Cell, formatTable } from "../render/table.ts";
 import type { Style } from "../terminal/style.ts";
 import { visible, visibleLine } from "../terminal/visible.ts";
 

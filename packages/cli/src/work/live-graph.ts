@@ -1,4 +1,5 @@
 import type { RunView, TaskView } from "@threadkeep/contract/work";
+import { oneAtATime } from "@threadkeep/internal/async/one-at-a-time";
 import type { Context } from "../context.ts";
 import { fit } from "../terminal/spinner.ts";
 import type { Style } from "../terminal/style.ts";
@@ -21,13 +22,7 @@ export function createLiveGraph({ terminal, flags, env }: Context, runId: string
   const draws = err.isTerminal && env.TERM !== "dumb" && !flags.json;
   let latest: RunView | undefined;
   let drawnLines = 0;
-  let queue: Promise<unknown> = Promise.resolve();
-
-  function takeTurn<Result>(job: () => Promise<Result>): Promise<Result> {
-    const result = queue.then(job);
-    queue = result.catch(() => {});
-    return result;
-  }
+  const takeTurn = oneAtATime();
 
   function draw(view: RunView | undefined, above = ""): Promise<void> {
     const size = { columns: process.stderr.columns || 80, rows: process.stderr.rows || 24 };

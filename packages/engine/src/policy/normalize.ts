@@ -1,6 +1,7 @@
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import type { Action } from "@threadkeep/contract";
 import { isPathField } from "@threadkeep/internal/approval/action";
+import { isWithin } from "@threadkeep/internal/fs/paths";
 
 export interface ActionContext {
   /** The workspace's root, and where in it the agent runs. */
@@ -15,9 +16,7 @@ export function normalizeAction(action: Action, { root, cwd, volatileFields }: A
   const portable = (path: string): string => {
     if (path.startsWith("~") || /^[a-z][a-z0-9+.-]+:/i.test(path)) return path;
     const absolute = resolve(base, path);
-    const inside = relative(root, absolute);
-    const outside = inside === ".." || inside.startsWith(`..${sep}`) || isAbsolute(inside);
-    return outside ? absolute : inside.replaceAll(sep, "/") || ".";
+    return isWithin(absolute, root) ? relative(root, absolute).replaceAll(sep, "/") || "." : absolute;
   };
 
   // For a tool that we know nothing of, a description or a relative path may be the very content.

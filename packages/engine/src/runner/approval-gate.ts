@@ -5,6 +5,7 @@ import {
   type Clock,
   parse,
 } from "@threadkeep/contract";
+import { oneAtATime } from "@threadkeep/internal/async/one-at-a-time";
 import type { TurnFence } from "../core/commands.ts";
 import { fencedTurn } from "../core/fence.ts";
 import { digestOf } from "../core/hashing.ts";
@@ -85,10 +86,6 @@ export function createApprovalGate(
     return { decision: "allow", reason: answer?.reason };
   }
 
-  let line: Promise<unknown> = Promise.resolve();
-  return (request) => {
-    const answer = line.then(() => decide(request));
-    line = answer.catch(() => {});
-    return answer;
-  };
+  const inLine = oneAtATime();
+  return (request) => inLine(() => decide(request));
 }

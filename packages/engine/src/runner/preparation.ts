@@ -12,7 +12,7 @@ import { DEPTH_VARIABLE } from "@threadkeep/internal/process/depth";
 import type { TurnSettings } from "../core/state.ts";
 import { sandboxSettings } from "../sandbox/access.ts";
 import { chooseHands } from "../sandbox/provisions.ts";
-import { findSite, isWithin, type Site } from "../workspace/site.ts";
+import { findSite, liesInAny, type Site } from "../workspace/site.ts";
 import { agentEnvironment } from "./environment.ts";
 
 /** How this runner would run a turn. */
@@ -67,7 +67,7 @@ export async function prepare(settings: TurnSettings, options: RunnerOptions): P
   }
 
   const site = await findSite(settings.workspace, options.workspace ?? {});
-  if (profile?.roots && !(await isWithin(site.cwd, profile.roots))) {
+  if (profile?.roots && !(await liesInAny(site.cwd, profile.roots))) {
     throw new ThreadkeepError(
       "forbidden",
       `The profile "${profileName}" does not allow work in ${site.cwd}.`,

@@ -1,7 +1,7 @@
 import { lstat, realpath } from "node:fs/promises";
 import { dirname, join, relative, sep } from "node:path";
 import type { Harness, RunnerOptions } from "@threadkeep/contract";
-import { askGit } from "@threadkeep/internal/git/run";
+import { haveSameContent } from "@threadkeep/internal/git/same-content";
 import type { Site } from "../workspace/site.ts";
 
 /** The agent's project files, from where it runs up to the root, that the user has not trusted. */
@@ -33,6 +33,5 @@ export async function findUntrustedFiles(
 async function identicalOriginal(path: string, { copyOf }: Site): Promise<string | undefined> {
   if (!copyOf || !path.startsWith(copyOf.top + sep) || (await lstat(path)).isSymbolicLink()) return undefined;
   const original = join(copyOf.original, relative(copyOf.top, path));
-  const compare = ["diff", "--no-index", "--no-ext-diff", "--no-textconv", "--quiet", "--", original, path];
-  return (await askGit(compare, { cwd: copyOf.top })) === undefined ? undefined : original;
+  return (await haveSameContent(original, path, copyOf.top)) ? original : undefined;
 }

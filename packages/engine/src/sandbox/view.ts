@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
-import { dirname, isAbsolute, join } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { type Profile, type SandboxOptions, ThreadkeepError } from "@threadkeep/contract";
 import type { Resources } from "@threadkeep/contract/hands";
+import { isWithin } from "@threadkeep/internal/fs/paths";
 import { askGit } from "@threadkeep/internal/git/run";
-import { contains, type Site } from "../workspace/site.ts";
+import type { Site } from "../workspace/site.ts";
 
 /** What a sandbox shows of this machine's files. The hands keep git's own files from being changed. */
 export async function planView(
@@ -55,7 +56,7 @@ async function filesOf({ skills = [], mcpServers = {} }: Profile = {}): Promise<
 /** An earlier turn could have left it, to have the next sandbox show what it points to. */
 async function refuseLinkOut(root: string, path: string): Promise<void> {
   const real = await realpath(path).catch(() => path);
-  if (!contains(root, path) || contains(root, real)) return;
+  if (!isWithin(resolve(path), root) || isWithin(resolve(real), root)) return;
   throw new ThreadkeepError("workspace_unavailable", `${path} leads out of the workspace, to ${real}.`, {
     hint: "A sandbox follows no such link. Remove it, or name its target in the config.",
   });

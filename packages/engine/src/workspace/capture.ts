@@ -1,6 +1,7 @@
 import { lstat } from "node:fs/promises";
 import { join } from "node:path";
 import { limits, type SavedWorkspace, ThreadkeepError } from "@threadkeep/contract";
+import { ownIdentityEnv } from "@threadkeep/internal/git/environment";
 import { createBundle } from "./bundle.ts";
 import {
   type Checkout,
@@ -26,13 +27,7 @@ export interface Capture {
 }
 
 /** The same work always gives the same commit, so that it is saved once. */
-const FIXED_IDENTITY = Object.fromEntries(
-  ["AUTHOR", "COMMITTER"].flatMap((role) => [
-    [`GIT_${role}_NAME`, "Threadkeep"],
-    [`GIT_${role}_EMAIL`, "threadkeep@localhost"],
-    [`GIT_${role}_DATE`, "@946684800 +0000"],
-  ]),
-);
+const FIXED_IDENTITY = ownIdentityEnv(946684800);
 
 /** Room in a bundle for trees, and for files that grow when they are compressed. */
 const FILES_SHARE = 0.98;

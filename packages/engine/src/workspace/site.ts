@@ -1,6 +1,7 @@
 import { realpath, stat } from "node:fs/promises";
-import { basename, isAbsolute, join, relative, sep } from "node:path";
+import { basename, join, relative, sep } from "node:path";
 import { ThreadkeepError, type Workspace, type WorkspaceOptions } from "@threadkeep/contract";
+import { isWithin } from "@threadkeep/internal/fs/paths";
 import { askGit } from "@threadkeep/internal/git/run";
 
 /** Where a turn runs on this machine. */
@@ -53,12 +54,12 @@ export async function findSite(workspace: Workspace | undefined, options: Worksp
   const named = await directory(Object.hasOwn(roots, workspace.name) ? roots[workspace.name] : undefined);
   const recorded = await directory(workspace.root);
   const allowed =
-    !options.confined || (recorded && (await isWithin(recorded, [project, ...Object.values(roots)])));
+    !options.confined || (recorded && (await liesInAny(recorded, [project, ...Object.values(roots)])));
 
   for (const candidate of [allowed ? recorded : undefined, own, named]) {
     const identity = candidate === undefined ? undefined : await identify(candidate, options);
     const site = identity?.name === workspace.name && (await siteIn(identity.root, workspace));
-    if (!site || (options.confined && !(await isWithin(site.cwd, [project, ...Object.values(roots)]))))
+    if (!site || (options.confined && !(await liesInAny(site.cwd, [project, ...Object.values(roots)]))))
       continue;
     const moved = workspace.root !== undefined && site.root !== recorded;
     return moved ? { ...site, notes: [`Workspace "${workspace.name}" is at ${site.root} here.`] } : site;
@@ -81,7 +82,7 @@ export async function workspaceNames(options: WorkspaceOptions = {}): Promise<st
 
 async function siteIn(root: string, { path }: Workspace): Promise<Site | undefined> {
   const cwd = await directory(join(root, path));
-  return cwd !== undefined && contains(root, cwd) ? { root, cwd, notes: [] } : undefined;
+  return cwd !== undefined && isWithin(cwd, root) ? { root, cwd, notes: [] } : undefined;
 }
 
 async function identify(
@@ -91,7 +92,7 @@ async function identify(
   let nearest: { name: string; root: string } | undefined;
   for (const [name, path] of Object.entries(roots)) {
     const root = await directory(path);
-    if (root && contains(root, dir) && root.length > (nearest?.root.length ?? 0)) nearest = { name, root };
+    if (root && isWithin(dir, root) && root.length > (nearest?.root.length ?? 0)) nearest = { name, root };
   }
   if (nearest) return nearest;
   const [top, origin] = await Promise.all([
@@ -110,14 +111,10 @@ function nameOfOrigin(origin: string): string {
   return address.replace(/(\.git)?\/*$/, "") || address;
 }
 
-export function contains(root: string, path: string): boolean {
-  const inside = relative(root, path);
-  return inside !== ".." && !inside.startsWith(`..${sep}`) && !isAbsolute(inside);
-}
-
-export async function isWithin(path: string, dirs: string[]): Promise<boolean> {
+/** Whether a real path is in one of these directories, whose links are resolved first. */
+export async function liesInAny(path: string, dirs: string[]): Promise<boolean> {
   const roots = await Promise.all(dirs.map(directory));
-  return roots.some((root) => root !== undefined && contains(root, path));
+  return roots.some((root) => root !== undefined && isWithin(path, root));
 }
 
 async function directory(path: string | undefined): Promise<string | undefined> {

@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process";
 import { delimiter, isAbsolute } from "node:path";
 import { ThreadkeepError } from "@threadkeep/contract";
+import { isWithin, realPathOf } from "@threadkeep/internal/fs/paths";
 import { findProgram } from "@threadkeep/internal/process/find-program";
-import { isWithin, realPathOf } from "../paths.ts";
 import { mountArguments } from "./mounts.ts";
 import { systemMounts } from "./system.ts";
 

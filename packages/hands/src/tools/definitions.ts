@@ -1,8 +1,8 @@
 import { relative, resolve } from "node:path";
 import type { Action } from "@threadkeep/contract";
 import type { ToolDefinition } from "@threadkeep/contract/hands";
+import { isWithin } from "@threadkeep/internal/fs/paths";
 import * as z from "zod";
-import { isWithin } from "../paths.ts";
 
 const path = z.string().min(1).max(4096).describe("Relative to the workspace, or absolute");
 const text = z.string().max(16 * 2 ** 20);

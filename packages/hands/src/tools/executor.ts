@@ -1,6 +1,7 @@
 import { ThreadkeepError } from "@threadkeep/contract";
 import type { Launch } from "@threadkeep/contract/hands";
 import { supervise } from "@threadkeep/internal/process/supervise";
+import { tryParseJson } from "@threadkeep/internal/text/try-parse-json";
 import * as z from "zod";
 import type { Request } from "./executor-program.ts";
 
@@ -55,7 +56,7 @@ export function startExecutor(options: Launch & { exclusionKey: string; outputBy
     partial += chunk;
     if (waiting.length === 0 || partial.length > ESCAPED * (outputBytes + 2 * SLACK)) return void stop();
     if (!chunk.includes("\n")) return;
-    const reply = parseReply(partial.slice(0, partial.indexOf("\n")));
+    const reply = replySchema.safeParse(tryParseJson(partial.slice(0, partial.indexOf("\n")))).data;
     partial = "";
     if (reply && reply.output.length <= outputBytes + SLACK) settle(reply);
     else stop();
@@ -83,12 +84,4 @@ export function startExecutor(options: Launch & { exclusionKey: string; outputBy
     },
     stop,
   };
-}
-
-function parseReply(line: string): Reply | undefined {
-  try {
-    return replySchema.parse(JSON.parse(line));
-  } catch {
-    return undefined;
-  }
 }

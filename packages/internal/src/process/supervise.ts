@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Readable, Writable } from "node:stream";
 import { ThreadkeepError } from "@threadkeep/contract";
 import { trackDescendants } from "./descendants.ts";
@@ -112,7 +112,7 @@ export function supervise(options: SuperviseOptions): Supervised {
 }
 
 function ordersFor({ command, cwd, env, exclusionKey, kind, ...timing }: SuperviseOptions): Orders {
-  const id = createHash("sha256").update(`${process.getuid?.()}:${exclusionKey}`).digest("hex").slice(0, 32);
+  const id = hash("sha256", `${process.getuid?.()}:${exclusionKey}`).slice(0, 32);
   return {
     command: kind === "job" ? ["/bin/sh", "-c", 'exec "$@" 2>&1', "sh", ...command] : command,
     cwd,

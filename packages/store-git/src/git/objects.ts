@@ -32,12 +32,3 @@ export function parseTree({ oid, type, data }: GitObject): TreeEntry[] {
   }
   return entries;
 }
-
-/** The JSON in a commit's body or a note. Undefined if someone wrote something else there. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

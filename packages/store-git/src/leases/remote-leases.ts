@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import { hostname } from "node:os";
 import { hasCode, type Lease } from "@threadkeep/contract";
-import { parseCommit, parseJson } from "../git/objects.ts";
+import { tryParseJson } from "@threadkeep/internal/text/try-parse-json";
+import { parseCommit } from "../git/objects.ts";
 import { type RefNames, shortHash } from "../ref-names.ts";
 import type { RemoteRefs, Rider } from "../remote/remote-refs.ts";
 import { type Claim, claimSchema, hasLapsed } from "./claim.ts";
@@ -33,7 +34,7 @@ export function createRemoteLeases({ refs, names, gitDir, lifelines, leaseMs, po
     const object = tip && (await refs.objects.get(tip));
     if (!object) return undefined;
     const { body, time } = parseCommit(object);
-    const claim = claimSchema.safeParse(parseJson(body)).data;
+    const claim = claimSchema.safeParse(tryParseJson(body)).data;
     return claim && { ...claim, time };
   }
 

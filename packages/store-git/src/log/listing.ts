@@ -1,6 +1,8 @@
 import { type Conversation, conversationSchema, type Listed, type ListQuery } from "@threadkeep/contract";
+import { newestFirst } from "@threadkeep/internal/store/newest-first";
+import { tryParseJson } from "@threadkeep/internal/text/try-parse-json";
 import * as z from "zod";
-import { type Commit, parseJson } from "../git/objects.ts";
+import type { Commit } from "../git/objects.ts";
 import type { RefNames } from "../ref-names.ts";
 
 /** A larger summary is left out, and rebuilt from the log when it is listed. */
@@ -20,7 +22,7 @@ export function encodeRow(id: string, summary: Conversation): string {
 
 /** Undefined for a ref that no id leads to. */
 export function decodeRow(names: RefNames, ref: string, commit: Commit | undefined): Listed | undefined {
-  const row = rowSchema.safeParse(parseJson(commit?.body ?? "")).data;
+  const row = rowSchema.safeParse(tryParseJson(commit?.body)).data;
   const id = names.idOf(ref, row?.id);
   if (id === undefined) return undefined;
   if (row?.id !== id) return { id, updatedAt: new Date(commit?.time ?? 0).toISOString() };
@@ -37,9 +39,4 @@ export function pageOf(rows: Listed[], { status, prefix = "", limit, after }: Li
     .filter(({ summary }) => !status || !summary || status.includes(summary.status))
     .sort(newestFirst)
     .slice(0, limit);
-}
-
-function newestFirst(a: Listed, b: Listed): number {
-  if (a.updatedAt !== b.updatedAt) return a.updatedAt > b.updatedAt ? -1 : 1;
-  return a.id < b.id ? -1 : a.id > b.id ? 1 : 0;
 }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ThreadkeepError } from "@threadkeep/contract";
+import { configEnv } from "@threadkeep/internal/git/environment";
 import { askGit, git } from "@threadkeep/internal/git/run";
 import type { Location } from "../git/repository.ts";
 import { withoutCredentials } from "./answers.ts";
@@ -47,15 +48,11 @@ export async function resolveAddress(remote: string, { cwd, gitDir }: Location):
       return value ? [[`remote.${REMOTE}.${name}`, name === "pushurl" ? absolute(value) : value]] : [];
     }),
   ];
-  const inherited = Number(process.env.GIT_CONFIG_COUNT) || 0;
-  const variables = config.flatMap(([key, value], index) => [
-    [`GIT_CONFIG_KEY_${inherited + index}`, key],
-    [`GIT_CONFIG_VALUE_${inherited + index}`, value],
-  ]);
+
   return {
     shown: withoutCredentials(url),
     path: url.startsWith("file:///") ? fileURLToPath(url) : url.startsWith("/") ? url : undefined,
-    env: { ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(inherited + config.length) },
+    env: configEnv(config),
   };
 }
 

@@ -1,4 +1,5 @@
 import { ThreadkeepError } from "@threadkeep/contract";
+import { retryAfterOf } from "../retry-after.ts";
 import { problemSchema } from "../wire.ts";
 
 /** An attempt that failed, and what may be done about it. */
@@ -54,7 +55,7 @@ export function timeoutFailure(address: string, ms: number): Failure {
 /** For an answer that is not the one that was asked for: a problem, a redirect, or some proxy's own page. */
 export function answerFailure(address: string, response: Response, text: string): Failure {
   const { status, headers } = response;
-  const retryAfterMs = parseRetryAfter(headers.get("retry-after"));
+  const retryAfterMs = retryAfterOf(headers, Date.now());
   const problem = parseProblem(text);
   if (problem)
     return {
@@ -82,10 +83,4 @@ export function answerFailure(address: string, response: Response, text: string)
     retryAfterMs,
     error: new ThreadkeepError(code, message, { hint }),
   };
-}
-
-/** Seconds, or a date. */
-function parseRetryAfter(value: string | null): number | undefined {
-  const ms = /^\d+$/.test(value ?? "") ? Number(value) * 1000 : Date.parse(value ?? "") - Date.now();
-  return ms >= 0 ? ms : undefined;
 }

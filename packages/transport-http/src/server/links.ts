@@ -1,5 +1,6 @@
 import { hash, randomBytes } from "node:crypto";
 import { grantSchema, type Records, ThreadkeepError } from "@threadkeep/contract";
+import { tryParseJson } from "@threadkeep/internal/text/try-parse-json";
 import * as z from "zod";
 
 const KIND = "links";
@@ -16,12 +17,8 @@ type Offer = z.infer<typeof offerSchema>;
 const linkSchema = z.object({ offer: offerSchema, expiresAt: z.iso.datetime() });
 
 function offerIn(value: string | undefined): Offer | undefined {
-  try {
-    const { offer, expiresAt } = linkSchema.parse(JSON.parse(value ?? ""));
-    return Date.parse(expiresAt) > Date.now() ? offer : undefined;
-  } catch {
-    return undefined;
-  }
+  const link = linkSchema.safeParse(tryParseJson(value)).data;
+  return link && Date.parse(link.expiresAt) > Date.now() ? link.offer : undefined;
 }
 
 /** Codes that are good once. A record's key is the hash of its code, which is itself kept nowhere. */

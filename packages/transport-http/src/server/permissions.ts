@@ -1,5 +1,6 @@
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { type Grant, parseId, type Scope, type SendRequest, ThreadkeepError } from "@threadkeep/contract";
+import { isWithin } from "@threadkeep/internal/fs/paths";
 
 export const isAdmin = ({ scopes }: Grant): boolean => scopes.includes("admin");
 export const covers = ({ prefix = "" }: Grant, id: string): boolean => id.startsWith(prefix);
@@ -43,7 +44,7 @@ export function requireTameSettings(
   if (sandbox === false)
     throw forbidden(grant, "take a conversation out of its sandbox", "Leave out `sandbox`.");
   const { root, path = "." } = workspace ?? {};
-  const rooted = root === undefined || roots.some((allowed) => staysInside(relative(allowed, resolve(root))));
+  const rooted = root === undefined || roots.some((allowed) => isWithin(resolve(root), resolve(allowed)));
   if (rooted && !isAbsolute(path) && !path.split(/[/\\]/).includes("..")) return;
   throw forbidden(
     grant,
@@ -51,5 +52,3 @@ export function requireTameSettings(
     "Give a workspace's name, and a path inside it.",
   );
 }
-
-const staysInside = (path: string) => path !== ".." && !path.startsWith(`..${sep}`) && !isAbsolute(path);

@@ -9,6 +9,7 @@ import {
   ThreadkeepError,
   type Tokens,
 } from "@threadkeep/contract";
+import { tryParseJson } from "@threadkeep/internal/text/try-parse-json";
 import * as z from "zod";
 import { createLinks, offerSchema } from "./links.ts";
 
@@ -38,13 +39,7 @@ const expected = Buffer.alloc(64);
 const matches = (token: string, sha256: string) =>
   timingSafeEqual(given.fill(hash("sha256", token)), expected.fill(sha256));
 
-function parseStored(value: string | undefined): Stored | undefined {
-  try {
-    return storedSchema.parse(JSON.parse(value ?? ""));
-  } catch {
-    return undefined;
-  }
-}
+const parseStored = (value: string | undefined) => storedSchema.safeParse(tryParseJson(value)).data;
 
 /**
  * The tokens of a store.

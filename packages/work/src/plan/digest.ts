@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 export function digestOf(content: string | Uint8Array): string {
-  return createHash("sha256").update(content).digest("hex");
+  return hash("sha256", content);
 }
 
-/** Takes a list, since the order of an object's keys is an accident. */
-export function digestOfList(values: unknown[]): string {
-  return digestOf(JSON.stringify(values));
+/** It takes no object, since the order of its keys is an accident. */
+export function digestOfJson(value: string | unknown[]): string {
+  return digestOf(JSON.stringify(value));
 }

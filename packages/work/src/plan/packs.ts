@@ -1,12 +1,13 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { join, sep } from "node:path";
+import { join } from "node:path";
 import { isThreadkeepError, ThreadkeepError } from "@threadkeep/contract";
 import type { Pack } from "@threadkeep/contract/work";
+import { isWithin } from "@threadkeep/internal/fs/paths";
 import { unlessMissing } from "@threadkeep/internal/fs/system-error";
 import { closest } from "@threadkeep/internal/text/closest";
 import { decodeText } from "@threadkeep/internal/text/decode";
 import type { SourceTask } from "../sources/source.ts";
-import { digestOf, digestOfList } from "./digest.ts";
+import { digestOf, digestOfJson } from "./digest.ts";
 import { planLimits } from "./limits.ts";
 
 /** What file managers and git leave behind would change a revision for no reason. */
@@ -36,7 +37,7 @@ export function pinPacks(tasks: SourceTask[], place: PackPlace) {
     });
     if (allBytes > planLimits.allPacksBytes)
       throw tooLarge("the plan's packs hold", planLimits.allPacksBytes);
-    return { id, digest: digestOfList(files.map(({ path, digest }) => [path, digest])), files };
+    return { id, digest: digestOfJson(files.map(({ path, digest }) => [path, digest])), files };
   }
 
   for (const task of tasks) {
@@ -68,7 +69,7 @@ function locate(id: string, { contextDir, within }: PackPlace): string {
       hint: meant ? `Did you mean "${meant}"?` : "Create it, or set contextDir.",
     });
   }
-  if (!within.some((top) => isInside(dir, top))) throw leadsOut(path, "the repository");
+  if (!within.some((top) => isWithin(dir, top))) throw leadsOut(path, "the repository");
   return dir;
 }
 
@@ -87,7 +88,7 @@ function readFiles(dir: string): { path: string; content: Uint8Array }[] {
       }
       const path = directory + name;
       const real = realpathSync(join(dir, path));
-      if (!isInside(real, dir)) throw leadsOut(path, "the pack");
+      if (!isWithin(real, dir)) throw leadsOut(path, "the pack");
       const stats = statSync(real);
       if (stats.isDirectory() && real === join(dir, path)) {
         directories.push(`${path}/`);
@@ -113,8 +114,6 @@ function requireText(content: Uint8Array, path: string): void {
     hint: "Save it as UTF-8, or move it to the pack's references/ directory.",
   });
 }
-
-const isInside = (path: string, dir: string) => (path + sep).startsWith(join(dir, sep));
 
 function leadsOut(path: string, of: string): ThreadkeepError {
   return new ThreadkeepError("invalid", `${path} leads out of ${of}.`, { hint: `Copy it into ${of}.` });

@@ -1,10 +1,10 @@
 import type { Pack, Task } from "@threadkeep/contract/work";
 import type { SourceTask } from "../sources/source.ts";
-import { digestOfList } from "./digest.ts";
+import { digestOfJson } from "./digest.ts";
 
 /** What is asked for and how it is checked. Context and the number of tries do not make a result another. */
 export function taskDigest(task: SourceTask): string {
-  return digestOfList([
+  return digestOfJson([
     task.id,
     task.goal,
     task.criteria,
@@ -19,7 +19,7 @@ export function taskDigest(task: SourceTask): string {
 }
 
 export function revisionOf(tasks: Task[], packs: Pack[]): string {
-  return digestOfList([
+  return digestOfJson([
     tasks.map((task) => [task.digest, task.needs.toSorted(), task.packs, task.maxAttempts, task.origin.ref]),
     packs.map((pack) => [pack.id, pack.digest]),
   ]);

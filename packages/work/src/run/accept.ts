@@ -1,8 +1,9 @@
 import { resultOf, type Task, type WorkReceipt } from "@threadkeep/contract/work";
+import { digestOfJson } from "../plan/digest.ts";
 import { moveBranch } from "./branch.ts";
 import { runGates } from "./gates.ts";
 import { listPaths } from "./git/changes.ts";
-import { digestOf, gatesId } from "./names.ts";
+import { gatesId } from "./names.ts";
 import type { Run } from "./run.ts";
 import { commitOf, failed, type Stage } from "./stages.ts";
 
@@ -46,7 +47,7 @@ export async function deliver(run: Run, task: Task): Promise<void> {
   const result = resultOf(run.state().histories.get(task.id), task);
   if (!result || result.delivery) return;
   const { runId, taskId, taskDigest, branch, commit } = result.receipt;
-  const key = digestOf([runId, taskId, taskDigest, commit]).slice(0, 32);
+  const key = digestOfJson([runId, taskId, taskDigest, commit]).slice(0, 32);
   const outcome = await run.prepared.deliver(
     { runId, taskId, origin: task.origin, key, branch, commit },
     run.signal,

@@ -1,10 +1,10 @@
 import { toErrorInfo } from "@threadkeep/contract";
 import { type AttemptState, resultOf, type Task, type WorkResult } from "@threadkeep/contract/work";
+import { oneAtATime } from "@threadkeep/internal/async/one-at-a-time";
 import { accept, deliver } from "./accept.ts";
 import { findFooting, refuseIfMoved, takeFooting } from "./branch.ts";
 import { openAttempts, tidy } from "./leftovers.ts";
 import { basesOf } from "./names.ts";
-import { oneAtATime } from "./one-at-a-time.ts";
 import type { Run } from "./run.ts";
 import { nextTasks } from "./schedule.ts";
 import { begin, check, review, type Stage, write } from "./stages.ts";

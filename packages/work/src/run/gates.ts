@@ -1,7 +1,9 @@
-import { constants } from "node:os";
 import { type SessionOptions, ThreadkeepError, type TurnContext } from "@threadkeep/contract";
 import { type GateResult, type Task, WORK_HARNESS } from "@threadkeep/contract/work";
+import { onAbort } from "@threadkeep/internal/async/on-abort";
+import { exitCodeOf } from "@threadkeep/internal/process/exit-code";
 import { supervise } from "@threadkeep/internal/process/supervise";
+import { launchOf } from "@threadkeep/internal/sandbox/launch";
 import { mergeSandboxSettings } from "@threadkeep/internal/sandbox/merge-settings";
 import { oneLine } from "@threadkeep/internal/text/one-line";
 import { dropEarlierTurns, finishTurn, lastOutputOf, mishapOf, sendTo } from "./agents/conversation.ts";
@@ -74,30 +76,29 @@ export async function runGates(
 async function runGate(
   { command, toolCallId, timeoutMs }: { command: string; toolCallId: string; timeoutMs: number },
   turn: TurnContext,
-  { cwd, env, sandbox, exclusionKey }: SessionOptions,
+  session: SessionOptions,
 ): Promise<number | null> {
-  const bare = { command: ["/bin/sh", "-c", command], cwd, env };
-  const launch = sandbox?.isolated ? await sandbox.enclose(bare) : bare;
+  const launch = await launchOf(["/bin/sh", "-c", command], session);
   turn.signal.throwIfAborted();
   turn.emitEvent({
     type: "tool.called",
     data: { toolCallId, kind: "execute", title: oneLine(command), input: { command }, status: "running" },
   });
-  const job = supervise({ kind: "job", ...launch, exclusionKey });
+  const job = supervise({ kind: "job", ...launch, exclusionKey: session.exclusionKey });
   const limit = AbortSignal.timeout(timeoutMs);
-  for (const signal of [turn.signal, limit]) signal.addEventListener("abort", job.stop);
+  const unlisten = onAbort([turn.signal, limit], job.stop);
   try {
     for await (const outputDelta of job.stdout.setEncoding("utf8"))
       turn.emitEvent({ type: "tool.updated", data: { toolCallId, outputDelta } });
-    const { code, signal, error } = await job.ended;
+    const ending = await job.ended;
     turn.signal.throwIfAborted();
-    if (error) throw error;
-    const exitCode = limit.aborted ? null : signal ? 128 + constants.signals[signal] : code;
+    if (ending.error) throw ending.error;
+    const exitCode = limit.aborted ? null : (exitCodeOf(ending) ?? null);
     const status = exitCode === 0 ? "completed" : "failed";
     turn.emitEvent({ type: "tool.updated", data: { toolCallId, status, exitCode: exitCode ?? undefined } });
     return exitCode;
   } finally {
-    for (const signal of [turn.signal, limit]) signal.removeEventListener("abort", job.stop);
+    unlisten();
     await job.stop();
   }
 }

@@ -1,15 +1,13 @@
-import { hash } from "node:crypto";
 import type { Plan, Task } from "@threadkeep/contract/work";
+import { digestOfJson } from "../plan/digest.ts";
 
 const PART_CHARS = 48;
-
-export const digestOf = (value: unknown): string => hash("sha256", JSON.stringify(value));
 
 /** Two of these and a suffix fit in an id. */
 function shorten(name: string): string {
   if (/^[a-z0-9]+([._-][a-z0-9]+)*$/.test(name) && name.length <= PART_CHARS) return name;
   const readable = name.toLowerCase().replace(/[^a-z0-9]+/g, "-");
-  return `${readable.slice(0, PART_CHARS - 9)}-${digestOf(name).slice(0, 8)}`;
+  return `${readable.slice(0, PART_CHARS - 9)}-${digestOfJson(name).slice(0, 8)}`;
 }
 
 export const branchOf = (runId: string): string => `threadkeep-run/${runId}`;
@@ -26,5 +24,5 @@ export const reviewerId = (writer: string): string => `${writer}.review`;
 export function basesOf({ packs }: Plan): (task: Task) => string {
   const digests = new Map(packs.map(({ id, digest }) => [id, digest]));
   return ({ digest, packs: ids, writer, reviewer }) =>
-    digestOf([digest, writer, reviewer, ids.map((id) => [id, digests.get(id)])]).slice(0, 16);
+    digestOfJson([digest, writer, reviewer, ids.map((id) => [id, digests.get(id)])]).slice(0, 16);
 }

@@ -8,6 +8,7 @@ import {
   type WorkState,
   workLabels,
 } from "@threadkeep/contract/work";
+import { oneAtATime } from "@threadkeep/internal/async/one-at-a-time";
 import { driveIn, findConversation, workspaceOf } from "./agents/conversation.ts";
 import { ownHarness } from "./agents/own-harness.ts";
 import { requireAgents } from "./agents/roles.ts";
@@ -17,7 +18,6 @@ import { openRepository } from "./git/repository.ts";
 import { runWorktrees } from "./git/worktrees.ts";
 import { tidy } from "./leftovers.ts";
 import { branchOf } from "./names.ts";
-import { oneAtATime } from "./one-at-a-time.ts";
 import { openingEvents, planAction } from "./proposal.ts";
 import { readWork } from "./read-work.ts";
 import type { Run, Workshop } from "./run.ts";

@@ -1,4 +1,5 @@
 import type { StoredRecord } from "@threadkeep/contract";
+import { tryParseJson } from "@threadkeep/internal/text/try-parse-json";
 import * as z from "zod";
 import type { Outcome } from "./post.ts";
 
@@ -37,11 +38,7 @@ export interface Attempt {
 }
 
 export function parseRecord<Value>(schema: z.ZodType<Value>, record?: StoredRecord): Value | undefined {
-  try {
-    return schema.parse(JSON.parse(record?.value ?? ""));
-  } catch {
-    return undefined;
-  }
+  return schema.safeParse(tryParseJson(record?.value)).data;
 }
 
 export const emptyOutbox = (now: number): Outbox => ({ horizon: now, marks: [], queue: [] });

@@ -1,4 +1,5 @@
 import { createHmac } from "node:crypto";
+import { retryAfterOf } from "../../retry-after.ts";
 import type { Endpoint } from "./endpoint.ts";
 
 const OVERLOADED = [429, 502, 504];
@@ -51,8 +52,7 @@ export function outcomeOf({ ok, status, headers }: Response, now: number): Outco
   if (ok) return { kind: "done" };
   if (status === 410) return { kind: "gone" };
   const cause = `status ${status}${status < 400 ? ", and redirects are not followed" : ""}`;
-  const retryAfter = headers.get("retry-after") ?? "";
-  const askedMs = /^\d+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - now;
-  if (askedMs >= 0) return { kind: "failed", cause, pauseMs: Math.min(askedMs, LONGEST_PAUSE_MS) };
+  const askedMs = retryAfterOf(headers, now);
+  if (askedMs !== undefined) return { kind: "failed", cause, pauseMs: Math.min(askedMs, LONGEST_PAUSE_MS) };
   return { kind: "failed", cause, ...(OVERLOADED.includes(status) && { pauseMs: OVERLOAD_PAUSE_MS }) };
 }

@@ -11,6 +11,7 @@ import {
   type TurnEnd,
 } from "@threadkeep/contract";
 import { type Task, workLabels } from "@threadkeep/contract/work";
+import { onAbort } from "@threadkeep/internal/async/on-abort";
 import { oneLine } from "@threadkeep/internal/text/one-line";
 import { readEvents } from "../read-work.ts";
 import type { Run, Workshop } from "../run.ts";
@@ -86,13 +87,11 @@ export async function driveIn(
     workspace: { project: dir, roots: { [workspaceOf(id).name]: dir }, confined: true },
     ...options,
   });
-  const stop = () => void runner.close();
-  signal.addEventListener("abort", stop);
+  const unlisten = onAbort([signal], () => void runner.close());
   try {
-    if (signal.aborted) stop();
     return await runner.drive(id, { takeover, onApproval });
   } finally {
-    signal.removeEventListener("abort", stop);
+    unlisten();
     await runner.close();
   }
 }

@@ -2,7 +2,7 @@ import { lstat } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { type Profile, type Rule, type RunnerOptions, ThreadkeepError } from "@threadkeep/contract";
 import type { Plan } from "@threadkeep/contract/work";
-import { askGit } from "@threadkeep/internal/git/run";
+import { haveSameContent } from "@threadkeep/internal/git/same-content";
 import type { Workshop } from "../run.ts";
 
 /** A writer or a reviewer. */
@@ -47,8 +47,7 @@ export function trustInCopies(
   return async (path) => {
     const original = join(repository.root, relative(dir, path));
     if ((await lstat(path)).isSymbolicLink() || !(await runner.isTrusted?.(original))) return false;
-    const compare = ["diff", "--no-index", "--no-ext-diff", "--no-textconv", "--quiet", "--", original, path];
-    return (await askGit(compare, { cwd: repository.root })) !== undefined;
+    return haveSameContent(original, path, repository.root);
   };
 }
 

@@ -1,5 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { ThreadkeepError } from "@threadkeep/contract";
+import { ownIdentityEnv } from "@threadkeep/internal/git/environment";
 import { askGit, git, runGit } from "@threadkeep/internal/git/run";
 
 /** By default git syncs neither, and the log must not name a commit that a power cut could take back. */
@@ -29,14 +30,7 @@ export async function openRepository(checkout: string): Promise<Repository> {
 
   async function commit(tree: string, parents: string[], message: string): Promise<string> {
     const times = await run("rev-list", "--no-walk", "--timestamp", ...parents, "--");
-    const date = `@${Math.max(...times.split("\n").map((line) => Number.parseInt(line, 10))) + 1} +0000`;
-    const env = Object.fromEntries(
-      ["AUTHOR", "COMMITTER"].flatMap((role) => [
-        [`GIT_${role}_NAME`, "Threadkeep"],
-        [`GIT_${role}_EMAIL`, "threadkeep@localhost"],
-        [`GIT_${role}_DATE`, date],
-      ]),
-    );
+    const env = ownIdentityEnv(Math.max(...times.split("\n").map((line) => Number.parseInt(line, 10))) + 1);
     const args = [
       ...DURABLY,
       "commit-tree",

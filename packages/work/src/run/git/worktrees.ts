@@ -1,8 +1,8 @@
 import { mkdir, readdir, realpath, rm, rmdir, writeFile } from "node:fs/promises";
 import { basename, dirname, join, sep } from "node:path";
 import { ThreadkeepError } from "@threadkeep/contract";
+import { oneAtATime } from "@threadkeep/internal/async/one-at-a-time";
 import { askGit, git } from "@threadkeep/internal/git/run";
-import { oneAtATime } from "../one-at-a-time.ts";
 import type { Repository } from "./repository.ts";
 
 /** A run's work trees, each named for the conversation that works in it. */

@@ -1,5 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { ThreadkeepError } from "@threadkeep/contract";
+import { tryParseJson } from "@threadkeep/internal/text/try-parse-json";
 import * as z from "zod";
 
 const TRIES = 4;
@@ -48,7 +49,7 @@ export function createApi({ env, wait = (ms, signal) => setTimeout(ms, null, { s
       body: body && JSON.stringify(body),
       signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
     });
-    return { status: response.status, headers: response.headers, json: jsonOf(await response.text()) };
+    return { status: response.status, headers: response.headers, json: tryParseJson(await response.text()) };
   }
 
   function follow(target: string, from: URL): URL {
@@ -121,14 +122,6 @@ function tokenOf(env: ApiOptions["env"]): string {
   throw new ThreadkeepError("not_ready", problem, {
     hint: "Set GITHUB_TOKEN or GH_TOKEN to one that may read and write the repository's issues.",
   });
-}
-
-function jsonOf(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function understand<Value>({ json }: Reply, schema: z.ZodType<Value>): Value {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { digestOfList } from "../../plan/digest.ts";
+import { digestOfJson } from "../../plan/digest.ts";
 import type { SourceTask } from "../source.ts";
 
 export interface IssueSettings {
@@ -36,7 +36,7 @@ function goalOf({ title, body }: Issue): string {
 
 /** Not `updated_at`, which any comment moves, our own included. */
 export function versionOf(issue: Issue): string {
-  return digestOfList([issue.number, goalOf(issue)]);
+  return digestOfJson([issue.number, goalOf(issue)]);
 }
 
 /** The lines of the body that are outside code blocks. */

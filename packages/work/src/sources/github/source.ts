@@ -1,5 +1,5 @@
 import { hasCode, ThreadkeepError } from "@threadkeep/contract";
-import { digestOfList } from "../../plan/digest.ts";
+import { digestOfJson } from "../../plan/digest.ts";
 import type { TaskSource } from "../source.ts";
 import { type ApiOptions, createApi } from "./api.ts";
 import { deliverToIssue } from "./deliver.ts";
@@ -65,7 +65,7 @@ export function createGitHubSource(options: IssueSettings & ApiOptions & { runId
         }
       }
       return {
-        fingerprint: digestOfList([[...planned.values()].map(versionOf), [...outside]]),
+        fingerprint: digestOfJson([[...planned.values()].map(versionOf), [...outside]]),
         interpret() {
           for (const [number, { of, why }] of outside) {
             if (!why) continue;

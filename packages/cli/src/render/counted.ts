@@ -1,0 +1,4 @@
+/** @example counted(2, "event") // "2 events" */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
