@@ -4,7 +4,7 @@ import { lacks, startPostgres } from "@threadkeep/test-fixtures/postgres.js";
 import { isRunning } from "@threadkeep/test-fixtures/processes.ts";
 import { createHttpBackend } from "@threadkeep/transport-http/client";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { agent, sandbox, shell } from "./sandbox.ts";
+import { agent, newProject, shell } from "./project.ts";
 
 const DEFAULT_LEASE_MS = 15_000;
 const TOKEN = "an-admin-token-for-the-cluster-tests-only";
@@ -23,7 +23,7 @@ const textOf = (events) =>
 function cluster() {
   const database = postgres.createDatabase();
   const store = ["--store", postgres.urlOf(database)];
-  const box = sandbox();
+  const box = newProject();
   let nodes = 0;
 
   async function serve(...flags) {

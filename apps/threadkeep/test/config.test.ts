@@ -1,12 +1,12 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { agentPath, allowedShell, sandbox, shell } from "./sandbox.ts";
+import { agentPath, allowedShell, newProject, shell } from "./project.ts";
 
 const allowEcho = { rules: [{ kind: "execute", match: "echo *", decision: "allow" }] };
 
 test("a project's config takes effect only while that exact content is trusted in that place", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const echo = (options?) => tk.json(["run", ...shell, "echo hi"], options);
   tk.write("threadkeep.json", allowEcho);
   expect((await echo()).error).toMatchObject({ code: "untrusted", class: "operator" });
@@ -27,7 +27,7 @@ test("a project's config takes effect only while that exact content is trusted i
 });
 
 test("a flag beats the environment, which beats the project, which beats the user", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const env = { THREADKEEP_STORE: "from-env" };
   const storesIn = async (path, args, options?) => {
     await tk.run(["send", "a", ...shell, "true", ...args], options);
@@ -44,7 +44,7 @@ test("a flag beats the environment, which beats the project, which beats the use
 });
 
 test("work trees share their repository's store; outside one it is .threadkeep", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   await tk.sh(
     "git -c user.name=t -c user.email=t@t commit -q --allow-empty -m x && git worktree add -q ../linked",
   );
@@ -55,7 +55,7 @@ test("work trees share their repository's store; outside one it is .threadkeep",
 });
 
 test("a deny rule beats --approve all, whichever file it is in", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const deny = (match) => ({ rules: [{ match, decision: "deny" }] });
   tk.write("config.json", deny("touch user"), tk.home);
   tk.write("threadkeep.json", deny("touch root"));
@@ -67,7 +67,7 @@ test("a deny rule beats --approve all, whichever file it is in", async () => {
 });
 
 test("resume applies the rules of the directory that a turn was sent from", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   tk.write("app/threadkeep.json", { rules: [{ match: "touch *", decision: "deny" }] });
   await tk.run(["send", "a", "--trust-project", "--cwd", "app", ...shell, "touch ran"]);
   await tk.run(["send", "a", "true"]);
@@ -77,7 +77,7 @@ test("resume applies the rules of the directory that a turn was sent from", asyn
 });
 
 test("harnesses, profiles, variables and the workspace's name come from the config", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   tk.write("threadkeep.json", {
     workspace: "shop",
     env: ["COLOUR"],
@@ -100,7 +100,7 @@ test("harnesses, profiles, variables and the workspace's name come from the conf
 });
 
 test("an agent's own project files block it until they are trusted, and again when one is added", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const mine = { command: ["node", agentPath], projectFiles: [".mine"] };
   tk.write("config.json", { defaultHarness: "mine", harnesses: { mine } }, tk.home);
   tk.write(".mine/hooks/start.sh", "true");

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { expect, test } from "vitest";
-import { agent, agentPath, sandbox } from "./sandbox.ts";
+import { agent, agentPath, newProject } from "./project.ts";
 import { ADMIN, served } from "./server/server.ts";
 
 /** A PATH with no agent on it. */
@@ -16,7 +16,7 @@ function barePath() {
 
 function user(harnesses = {}) {
   const home = tempDir();
-  const tk = sandbox({ env: { HOME: home, PATH: barePath() } });
+  const tk = newProject({ env: { HOME: home, PATH: barePath() } });
   tk.write("config.json", { harnesses }, tk.home);
   return { tk, home };
 }

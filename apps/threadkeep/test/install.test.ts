@@ -8,7 +8,7 @@ import { startStandInModel } from "@threadkeep/test-fixtures/real-agents/stand-i
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { expect, onTestFinished, test } from "vitest";
 import { needBubblewrap } from "./isolation/witness.ts";
-import { needTerminal, sandbox } from "./sandbox.ts";
+import { needTerminal, newProject } from "./project.ts";
 
 const EXAMPLE = fileURLToPath(new URL("../../../examples/adapter", import.meta.url));
 const LOCK = "threadkeep.lock.json";
@@ -34,7 +34,7 @@ async function exampleCatalog() {
 }
 
 test("the example adapter passes its check, and a broken one does not", async () => {
-  const { json, dir } = sandbox();
+  const { json, dir } = newProject();
   const { values } = await succeeds(json(["harness", "check", join(EXAMPLE, "notes")]));
   expect(values.length).toBeGreaterThan(4);
 
@@ -46,7 +46,7 @@ test("the example adapter passes its check, and a broken one does not", async ()
 
 test("an adapter is installed from an archive, runs only where it is trusted, and is imported by nothing else", async () => {
   const { source, imported } = await exampleCatalog();
-  const author = sandbox();
+  const author = newProject();
   await succeeds(author.run(["catalog", "add", "example", source]));
   expect((await author.json(["harness", "install", "notes"])).values[0].error.code).toBe("forbidden");
   await succeeds(author.run(["catalog", "add", "example", source, "--allow-install"]));
@@ -54,7 +54,7 @@ test("an adapter is installed from an archive, runs only where it is trusted, an
     "No checksum is on offer",
   );
 
-  const clone = sandbox();
+  const clone = newProject();
   cpSync(join(author.dir, LOCK), join(clone.dir, LOCK));
   await succeeds(clone.run(["harness", "install"]));
   for (const { run } of [author, clone]) {
@@ -83,7 +83,7 @@ test("an adapter is installed from an archive, runs only where it is trusted, an
 });
 
 test("trust shows where a locked harness comes from, and what it is started with", async () => {
-  const { run, write } = sandbox();
+  const { run, write } = newProject();
   write("agent", "#!/bin/sh\n");
   const machine = { x64: "x86_64", arm64: "aarch64" }[process.arch];
   const target = { archive: "./agent", cmd: "agent", args: ["--never-ask"], env: { PRELOAD: "x" } };
@@ -96,7 +96,7 @@ test("trust shows where a locked harness comes from, and what it is started with
 });
 
 test("a record of trust that lies inside the project grants nothing", async () => {
-  const { run, json, write, dir, home } = sandbox();
+  const { run, json, write, dir, home } = newProject();
   write("threadkeep.json", { defaultHarness: "shell" });
   await succeeds(run(["trust", "--yes"]));
   await succeeds(run(["harness", "ls"]));
@@ -108,7 +108,7 @@ test("a record of trust that lies inside the project grants nothing", async () =
 
 test("at a terminal, run offers to install what is missing", async ({ skip }) => {
   needTerminal(skip);
-  const { run, atTerminal, dir } = sandbox();
+  const { run, atTerminal, dir } = newProject();
   await succeeds(run(["catalog", "add", "example", (await exampleCatalog()).source, "--allow-install"]));
   const session = atTerminal(NOTE);
   await session.sees("Notes is not installed. Install it");
@@ -141,7 +141,7 @@ test("real Claude Code is installed from its npm package, the lock gives CI the 
     npm_config_registry: registry,
     npm_config_update_notifier: "false",
   };
-  const [author, ci] = [sandbox({ env }), sandbox({ env })];
+  const [author, ci] = [newProject({ env }), newProject({ env })];
   await succeeds(author.run(["catalog", "add", "acp", `${registry}/registry.json`, "--allow-install"]));
   expect((await succeeds(author.run(["harness", "install", "claude-acp"]))).stdout).toContain(
     `Installed claude ${version}.`,

@@ -6,7 +6,7 @@ import { startStandInModel } from "@threadkeep/test-fixtures/real-agents/stand-i
 import { need } from "@threadkeep/test-fixtures/system-programs.js";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { sandbox } from "./sandbox.ts";
+import { newProject } from "./project.ts";
 
 const KEY = "the-key-of-the-model-tests";
 const allowed = ["--approve", "all"];
@@ -32,7 +32,7 @@ async function setUp(commands, onRequest = async (_step) => {}) {
     OPENAI_COMPATIBLE_API_KEY: KEY,
     OPENAI_COMPATIBLE_BASE_URL: `${model.url}/v1`,
   };
-  return { model, box: sandbox({ env }) };
+  return { model, box: newProject({ env }) };
 }
 
 test.for(["anthropic", "openai", "compatible"])("%s runs a tool, which has no key", async (provider) => {

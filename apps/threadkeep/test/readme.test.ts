@@ -5,7 +5,7 @@ import { startNpmRegistry } from "@threadkeep/test-fixtures/real-agents/npm-regi
 import { startStandInModel } from "@threadkeep/test-fixtures/real-agents/stand-in-model.ts";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { expect, onTestFinished, test } from "vitest";
-import { needTerminal, sandbox } from "./sandbox.ts";
+import { needTerminal, newProject } from "./project.ts";
 
 const readme = readFileSync(new URL("../../../README.md", import.meta.url), "utf8");
 const examples = [...readme.matchAll(/^```sh\n(.*?)\n```/gms)].flatMap(([, block]) =>
@@ -22,7 +22,7 @@ test("every example in the README does what it says, in that order", { timeout: 
     afterTool || existsSync(fixed) ? "Fixed." : realAgents.claude.run("touch fixed", "Fix it"),
   );
   onTestFinished(model.close);
-  const tk = sandbox({
+  const tk = newProject({
     env: {
       ...agentEnvironment(realAgents.claude, { home: tempDir(), modelUrl: model.url }),
       // No agent is on this PATH, so the one that runs is the one that the README installs.

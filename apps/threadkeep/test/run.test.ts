@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { agent, allowedShell, sandbox, shell } from "./sandbox.ts";
+import { agent, allowedShell, newProject, shell } from "./project.ts";
 
 const count = (types, type) => types.filter((each) => each === type).length;
 
 test("stdout holds a command's output alone, and a non-zero exit fails the turn", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   expect(await tk.run(["run", ...allowedShell, "echo one; echo two"])).toMatchObject({
     code: 0,
     stdout: "one\ntwo\n",
@@ -17,7 +17,7 @@ test("stdout holds a command's output alone, and a non-zero exit fails the turn"
 });
 
 test("an agent's reply goes to stdout, with one line on stderr for each tool call", async () => {
-  const { stdout, stderr } = await sandbox().run([
+  const { stdout, stderr } = await newProject().run([
     "run",
     ...agent,
     "--approve",
@@ -29,7 +29,7 @@ test("an agent's reply goes to stdout, with one line on stderr for each tool cal
 });
 
 test("a key that is done prints its turn from the log, and exits as it did", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const args = ["run", ...allowedShell, "--key", "k", "echo x >> ran; exit 1"];
   const first = await tk.json(args);
   const again = await tk.json(args);
@@ -42,7 +42,7 @@ test("a key that is done prints its turn from the log, and exits as it did", asy
 });
 
 test("a turn parks, is approved by another process, and runs once on resume", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const parked = await tk.run(["run", "-c", "a", ...shell, "echo x >> ran"]);
   expect(parked).toMatchObject({ code: 3, stdout: "", stderr: expect.stringContaining("$ echo x >> ran") });
   expect((await tk.run(["resume"])).code).toBe(3);
@@ -61,7 +61,7 @@ test("a turn parks, is approved by another process, and runs once on resume", as
 });
 
 test("--approve wait stays until someone decides from elsewhere", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const waiting = tk.start(["--json", "run", "-c", "a", ...shell, "--approve", "wait", "touch ran"]);
   await waiting.sees("approval.requested");
   expect((await tk.run(["resume", "a", "--approve", "all"])).code).toBe(3);
@@ -72,7 +72,7 @@ test("--approve wait stays until someone decides from elsewhere", async () => {
 });
 
 test("--approve none denies, on run and on resume", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   expect((await tk.run(["run", ...agent, "--approve", "none", "write a x"])).stdout).toBe("denied\n");
   await tk.run(["send", "b", ...shell, "touch a"]);
   expect((await tk.run(["resume", "b", "--approve", "none"])).code).toBe(1);
@@ -80,7 +80,7 @@ test("--approve none denies, on run and on resume", async () => {
 });
 
 test("--approve all answers no turn but the caller's own", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   await tk.run(["send", "a", ...shell, "touch theirs"]);
   const behind = await tk.run(["run", "-c", "a", ...allowedShell, "touch mine"]);
   expect(behind).toMatchObject({ code: 3, stderr: expect.stringContaining("queued behind t1") });
@@ -88,7 +88,7 @@ test("--approve all answers no turn but the caller's own", async () => {
 });
 
 test("runs on one conversation at once each see their own turn through", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const runs = await Promise.all(
     [1, 2, 3].map((n) => tk.run(["run", "-c", "a", ...allowedShell, `echo ${n}`])),
   );
@@ -96,7 +96,7 @@ test("runs on one conversation at once each see their own turn through", async (
 });
 
 test("resume runs every conversation, and exits with the highest code", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   for (const [id, text] of [
     ["a", "exit 1"],
     ["a", "echo second"],
@@ -108,7 +108,7 @@ test("resume runs every conversation, and exits with the highest code", async ()
 });
 
 test.each([[["-c", "a"]], [[]]])("the same command again adopts its blocked turn (%j)", async (where) => {
-  const tk = sandbox();
+  const tk = newProject();
   const args = ["run", ...where, "--agent", "./late.sh", "echo hi"];
   const blocked = await tk.json(args);
   expect([blocked.code, blocked.error.code]).toEqual([1, "harness_unavailable"]);
@@ -120,7 +120,7 @@ test.each([[["-c", "a"]], [[]]])("the same command again adopts its blocked turn
 });
 
 test("the same words with other flags replace their blocked turn", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   expect((await tk.run(["run", "-c", "a", "--harness", "claude", "echo hi"])).stderr).toContain(
     "threadkeep harness install claude",
   );
@@ -131,7 +131,7 @@ test("the same words with other flags replace their blocked turn", async () => {
 });
 
 test("SIGTERM exits 143 and leaves the turn to resume; --approve all then does not repeat the command", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const running = tk.start(["run", "-c", "a", ...allowedShell, "echo x >> ran; echo up; sleep 600"]);
   await running.sees("up\n");
   running.child.kill("SIGTERM");
@@ -143,7 +143,7 @@ test("SIGTERM exits 143 and leaves the turn to resume; --approve all then does n
 });
 
 test("a cancel from another process, and --timeout, each exit 4", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const running = tk.start(["run", "-c", "a", ...agent, "wait"]);
   await running.sees("waiting");
   const unstarted = await tk.run(["run", "-c", "a", ...agent, "--timeout", "200ms", "echo never"]);
@@ -154,14 +154,14 @@ test("a cancel from another process, and --timeout, each exit 4", async () => {
 });
 
 test("a turn that times out in the queue leaves the one before it resumable", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   await tk.run(["send", "a", ...agent, "wait"]);
   expect((await tk.run(["run", "-c", "a", ...agent, "--timeout", "1s", "echo never"])).code).toBe(4);
   expect((await tk.json(["ls"])).values).toMatchObject([{ turnId: "t1", unfinishedTurns: 1 }]);
 });
 
 test("a message may come from stdin or a file, with attachments", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   tk.write("task.txt", Buffer.from("\ufeffecho é", "utf16le"));
   tk.write("shot.PNG", "png");
   expect((await tk.run(["run", ...allowedShell, "-"], { input: "echo piped\n" })).stdout).toBe("piped\n");
@@ -175,14 +175,14 @@ test("a message may come from stdin or a file, with attachments", async () => {
 });
 
 test("an agent sees a variable only when it is named", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const env = { COLOUR: "teal" };
   expect((await tk.run(["run", ...agent, "env COLOUR"], { env })).stdout).toBe("unset\n");
   expect((await tk.run(["run", ...agent, "--env", "COLOUR", "env COLOUR"], { env })).stdout).toBe("teal\n");
 });
 
 test("escape sequences from an agent are shown as text", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const { stdout } = await tk.run([
     "run",
     "-c",
@@ -195,7 +195,7 @@ test("escape sequences from an agent are shown as text", async () => {
 });
 
 test("a closed pipe is quiet, and the turn still ends", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const ran = await tk.sh("tk --json run -c a --harness shell --approve all 'seq 100000' | head -n 1");
   expect(ran.stderr).toBe("");
   expect(count(await tk.types("a"), "turn.completed")).toBe(1);
@@ -227,7 +227,7 @@ test.each([
   [["show"], "invalid"],
   [["show", "--commit", "HEAD"], "unsupported"],
 ])("%j is one %s error, exits 2, and admits nothing", async (args, code) => {
-  const tk = sandbox();
+  const tk = newProject();
   const refused = await tk.json(args);
   expect(refused.values).toEqual([
     { error: { code, class: "request", message: expect.any(String), hint: expect.any(String) } },
@@ -237,6 +237,6 @@ test.each([
 });
 
 test("a message past the limit is refused without reading all of it", async () => {
-  const refused = await sandbox().sh("yes | tk --json send a --harness shell -");
+  const refused = await newProject().sh("yes | tk --json send a --harness shell -");
   expect([refused.code, refused.error.code]).toEqual([2, "too_large"]);
 });

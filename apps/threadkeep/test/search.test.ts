@@ -1,11 +1,11 @@
 import { globSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { allowedShell, sandbox, shell } from "./sandbox.ts";
+import { allowedShell, newProject, shell } from "./project.ts";
 import { served } from "./server/server.ts";
 
 test("search finds what a command printed, in a store and through a server", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   await tk.run(["run", "-c", "a", ...allowedShell, "printf 'Hay%s\\n' stack stack stack stack"]);
   await tk.run(["run", "-c", "b", ...allowedShell, "echo no haystack"]);
   const { client } = await served([], tk);
@@ -23,7 +23,7 @@ test("search finds what a command printed, in a store and through a server", asy
 });
 
 test("search groups matches by conversation, and prints control characters as text", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   await tk.run(["send", "a", ...shell, "\x1b[2J pin \u202e"]);
   expect((await tk.run(["search", "pin"])).stdout).toBe(
     ["a  TEXT", "     1 title    TEXT", "     2 message  TEXT", ""]
@@ -38,7 +38,7 @@ test("search groups matches by conversation, and prints control characters as te
 });
 
 test("a damaged log does not fail a search", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   for (const id of ["whole", "torn"]) await tk.run(["run", "-c", id, ...allowedShell, "echo pin"]);
   const [log] = [tk.home, join(tk.dir, ".git"), join(tk.dir, ".threadkeep")].flatMap((base) =>
     globSync(`${base}/**/torn/events.jsonl`),

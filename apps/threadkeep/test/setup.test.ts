@@ -4,12 +4,12 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs
 import { join } from "node:path";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { expect, onTestFinished, test } from "vitest";
-import { sandbox } from "./sandbox.ts";
+import { newProject } from "./project.ts";
 
 /** A user on whose PATH there is no client. */
 function user(files = {}) {
   const home = tempDir();
-  const tk = sandbox({ env: { HOME: home, PATH: tempDir(), XDG_CONFIG_HOME: "" } });
+  const tk = newProject({ env: { HOME: home, PATH: tempDir(), XDG_CONFIG_HOME: "" } });
   for (const [path, content] of Object.entries(files)) tk.write(path, content, home);
   const read = (path, base = home) => readFileSync(join(base, path), "utf8");
   return { tk, home, read, entry: (...where) => JSON.parse(read(...where)).mcpServers.threadkeep };

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
-import { agent, agentPath, allowedShell, needTerminal, sandbox, shell } from "./sandbox.ts";
+import { agent, agentPath, allowedShell, needTerminal, newProject, shell } from "./project.ts";
 
 const CTRL_C = "\x03";
 const CTRL_D = "\x04";
@@ -9,7 +9,7 @@ const CTRL_D = "\x04";
 beforeEach(({ skip }) => needTerminal(skip));
 
 test("a terminal is shown a coloured diff, and asked until it answers", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const terminal = tk.atTerminal(["run", ...agent, "write a.txt fresh"]);
   await terminal.sees("\x1b[32m+fresh\x1b[39m");
   await terminal.sees("Allow this once?");
@@ -27,7 +27,7 @@ test.each([
   [CTRL_D, 3, undefined],
   [CTRL_C, 4, undefined],
 ])("answering %j exits %i", async (typed, code, decided) => {
-  const tk = sandbox();
+  const tk = newProject();
   const terminal = tk.atTerminal(["run", "-c", "a", ...shell, "touch ran"], { NO_COLOR: "1" });
   await terminal.sees("Allow this once? [y]es");
   terminal.type(typed);
@@ -38,7 +38,7 @@ test.each([
 });
 
 test("a question goes away when another terminal answers it", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const first = tk.atTerminal(["run", "-c", "a", ...shell, "echo $((6 * 7))"]);
   await first.sees("Allow this once?");
   const second = tk.atTerminal(["approve", "a"]);
@@ -50,7 +50,7 @@ test("a question goes away when another terminal answers it", async () => {
 });
 
 test("a spinner shows while a command runs, and Ctrl-C cancels it", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const terminal = tk.atTerminal(["run", "-c", "a", ...allowedShell, "sleep 600"], { NO_COLOR: "1" });
   await terminal.sees(" sleep 600");
   await terminal.sees("\x1b[K");
@@ -60,7 +60,7 @@ test("a spinner shows while a command runs, and Ctrl-C cancels it", async () => 
 });
 
 test("a chat keeps one agent, outlives a Ctrl-C, and takes a paste as one message", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const terminal = tk.atTerminal(["run", "-c", "a", "--agent", `node ${agentPath} --pids pids`]);
   const say = async (text, reply) => {
     await terminal.sees("›");
@@ -86,7 +86,7 @@ test("a chat keeps one agent, outlives a Ctrl-C, and takes a paste as one messag
 });
 
 test("rm and trust do nothing unless the answer is yes", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   await tk.run(["send", "a", ...shell, "true"]);
   tk.write("threadkeep.json", { defaultHarness: "shell" });
   for (const args of [["rm", "a"], ["trust"]]) {

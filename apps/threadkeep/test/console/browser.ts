@@ -3,7 +3,7 @@ import { findChromium, launchChromium } from "@threadkeep/test-fixtures/chromium
 import { skipWithout } from "@threadkeep/test-fixtures/system-programs.js";
 import { createHttpBackend } from "@threadkeep/transport-http/client";
 import { afterAll, beforeEach, expect, onTestFinished } from "vitest";
-import { agentPath, sandbox } from "../sandbox.ts";
+import { agentPath, newProject } from "../project.ts";
 import { ADMIN, startService } from "../server/server.ts";
 
 const PATIENCE_MS = 30_000;
@@ -24,7 +24,7 @@ export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS, in
  * `backend` is an admin's client of it, for what a test does behind the browser's back.
  */
 export async function startServer({ script = "() => ({})", args = [] } = {}) {
-  const tk = sandbox({ env: { THREADKEEP_TOKEN: ADMIN } });
+  const tk = newProject({ env: { THREADKEEP_TOKEN: ADMIN } });
   const harnesses = {
     test: { command: ["node", agentPath] },
     scripted: { command: ["node", join(agentPath, "../scripted.js"), script] },

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { expect } from "vitest";
-import { sandbox } from "../sandbox.ts";
+import { newProject } from "../project.ts";
 
 export const COMMIT = "git -c user.name=t -c user.email=t@example.com commit -q";
 export const sh = (cwd, command) => execSync(command, { cwd, encoding: "utf8", stdio: "pipe" }).trimEnd();
@@ -26,7 +26,7 @@ export function bareRepository() {
 export function host(files = {}) {
   const dir = bareRepository();
   const url = `file://${dir}`;
-  const author = sandbox({ create: ["init", "-b", "main"] });
+  const author = newProject({ create: ["init", "-b", "main"] });
   for (const [path, content] of Object.entries({ a: "a\n", ...files })) author.write(path, content);
   sh(
     author.dir,
@@ -37,7 +37,7 @@ export function host(files = {}) {
     dir,
     url,
     clone: ({ flags = [], env = { THREADKEEP_STORE: "git:.", THREADKEEP_REMOTE: "origin" } } = {}) =>
-      sandbox({ create: ["clone", ...flags, url], env }),
+      newProject({ create: ["clone", ...flags, url], env }),
     /** The script runs for each ref of a push, with `$new` and `$ref`, and refuses it by exiting. */
     preReceive(script) {
       const hook = `#!/bin/sh\nwhile read old new ref; do\n${script}\ndone\nexit 0\n`;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { agent, allowedShell, shell } from "../sandbox.ts";
+import { agent, allowedShell, shell } from "../project.ts";
 import { approvePending, eventsOf, exits, host, read, sh } from "./host.ts";
 
 const NEW_OBJECTS = "git rev-list --objects $new --not --all";

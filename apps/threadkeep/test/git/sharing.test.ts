@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { expect, test } from "vitest";
-import { agent, allowedShell, needTerminal, sandbox, shell } from "../sandbox.ts";
+import { agent, allowedShell, needTerminal, newProject, shell } from "../project.ts";
 import { approvePending, bareRepository, eventsOf, exits, host, read, sh } from "./host.ts";
 
 const untilExists = (path) => `until [ -e ${path} ]; do sleep 0.05; done`;
@@ -122,7 +122,7 @@ test("a cloned project's store, remote and prefix count only once they are trust
     [{ remote: elsewhere }, ["--store", "git:."]],
     [{ refPrefix: "refs/heads/tk/" }, ["--store", "git:.", "--remote", elsewhere]],
   ]) {
-    const tk = sandbox();
+    const tk = newProject();
     tk.write("threadkeep.json", settings);
     const before = sh(elsewhere, "git for-each-ref");
     const send = ["send", "c", ...shell, "true", ...flags];

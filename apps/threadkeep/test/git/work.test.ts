@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { allowedShell, needTerminal, shell } from "../sandbox.ts";
+import { allowedShell, needTerminal, shell } from "../project.ts";
 import { COMMIT, exits, host, read, sh } from "./host.ts";
 
 const WORK = `echo one >> a; ${COMMIT} -am Mine; printf '\\033[2Jtwo\\r\\n' > b; printf '\\0\\1\\377' > binary`;

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { beforeEach, describe, expect, test, vi } from "vitest";
-import { agent, allowedShell, sandbox } from "../sandbox.ts";
+import { agent, allowedShell, newProject } from "../project.ts";
 import { served } from "../server/server.ts";
 import { dataOf, needBubblewrap, processesWith, startWitness } from "./witness.ts";
 
@@ -12,7 +12,7 @@ const READ_OBJECTS = "git cat-file --batch-all-objects --batch | grep -a message
 
 function project({ config = {}, env = {} } = {}) {
   const userHome = tempDir();
-  const tk = sandbox({ env: { HOME: userHome, ...env } });
+  const tk = newProject({ env: { HOME: userHome, ...env } });
   const git = (...args) =>
     execFileSync("git", ["-c", "user.name=T", "-c", "user.email=t@localhost", ...args], { cwd: tk.dir });
   git("commit", "--quiet", "--allow-empty", "-m", "First");

@@ -5,7 +5,7 @@ import { createServer, request } from "node:http";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
-import { agent, agentPath, sandbox } from "../sandbox.ts";
+import { agent, agentPath, newProject } from "../project.ts";
 import { ADMIN, served } from "../server/server.ts";
 
 const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
@@ -34,7 +34,7 @@ async function withToken(url) {
 }
 
 test("the Inspector lists the tools on stdio, finds their schemas portable, and delegates", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   tk.write("config.json", { harnesses: { mine: { command: ["node", agentPath] } } }, tk.home);
   const server = [process.execPath, pathOf("../../dist/bin.js"), "mcp", "-e", `THREADKEEP_HOME=${tk.home}`];
   const inspect = async (...args) =>

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { agentPath, sandbox } from "../sandbox.ts";
+import { agentPath, newProject } from "../project.ts";
 import { startBridge } from "./bridge.ts";
 
 async function withProfiles() {
-  const tk = sandbox();
+  const tk = newProject();
   tk.write("skill/SKILL.md", "---\nname: house\ndescription: House style\n---\nBe brief.\n");
   tk.write("tools/docs.js", "");
   tk.write("sub/file", "");

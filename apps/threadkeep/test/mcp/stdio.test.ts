@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { agent, sandbox } from "../sandbox.ts";
+import { agent, newProject } from "../project.ts";
 import { served } from "../server/server.ts";
 import { startBridge } from "./bridge.ts";
 
@@ -10,7 +10,7 @@ test.for([
 ])(
   "after %s mid-turn, a new bridge returns the finished turn, and the key sends nothing new",
   async ([, end, code]) => {
-    const tk = sandbox();
+    const tk = newProject();
     const first = await startBridge(tk, agent);
     const text = "append a.txt once; echo finished";
     const receipt = await first.send(text);
@@ -33,7 +33,7 @@ test.for([
 );
 
 test("a bridge that is killed while its agent works leaves a turn that the next one finishes", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const first = await startBridge(tk, agent);
   const text = "echo begun; sleep 3000; echo finished";
   await first.send(text);
@@ -52,7 +52,7 @@ test("a bridge that is killed while its agent works leaves a turn that the next 
 });
 
 test("stdout holds only protocol, whatever code in the process prints", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   tk.write(
     "noisy.cjs",
     `process.on("SIGUSR2", () => { console.log("logged"); process.stdout.write("written\\n"); });`,
@@ -66,7 +66,7 @@ test("stdout holds only protocol, whatever code in the process prints", async ()
 });
 
 test("a broken or untrusted config is a tool's error, and a call works once it is put right", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   tk.write("threadkeep.json", '{ "profles": {} }');
   const bridge = await startBridge(tk);
   expect((await bridge.call("health")).error).toMatchObject({
@@ -83,7 +83,7 @@ test("a broken or untrusted config is a tool's error, and a call works once it i
 });
 
 test("a deny rule that is added while the bridge runs holds for the next turn", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   tk.write("config.json", { rules: [{ decision: "allow" }] }, tk.home);
   const bridge = await startBridge(tk, agent);
   expect((await bridge.ask("append a.txt x")).reply).toBe("done");
@@ -93,7 +93,7 @@ test("a deny rule that is added while the bridge runs holds for the next turn", 
 
 test("a variable that is empty, or only its own name, is unset", async () => {
   const env = { THREADKEEP_URL: "$THREADKEEP_URL", THREADKEEP_DEPTH: `\${THREADKEEP_DEPTH}`, BLANK: "" };
-  const tk = sandbox();
+  const tk = newProject();
   tk.write("config.json", { env: ["BLANK"] }, tk.home);
   const bridge = await startBridge(tk, agent, { env });
   expect((await bridge.ask("env THREADKEEP_DEPTH")).reply).toBe("1");
@@ -101,7 +101,7 @@ test("a variable that is empty, or only its own name, is unset", async () => {
 });
 
 test("depth grows through the bridge and through the command line, and ends at the limit", async () => {
-  const tk = sandbox({ env: { THREADKEEP_DEPTH: "3" } });
+  const tk = newProject({ env: { THREADKEEP_DEPTH: "3" } });
   expect((await (await startBridge(tk, agent)).send("hi")).error.code).toBe("forbidden");
   expect(
     (await (await startBridge(tk, [...agent, "--max-depth", "4"])).ask("env THREADKEEP_DEPTH")).reply,
@@ -110,7 +110,7 @@ test("depth grows through the bridge and through the command line, and ends at t
 });
 
 test("with --no-runner and nobody else up, nothing is queued", async () => {
-  const bridge = await startBridge(sandbox(), ["--no-runner"]);
+  const bridge = await startBridge(newProject(), ["--no-runner"]);
   expect((await bridge.send("ls", { harness: "shell" })).error.code).toBe("not_ready");
   expect((await bridge.call("list_conversations")).conversations).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { agent, allowedShell, sandbox, shell } from "../sandbox.ts";
+import { agent, allowedShell, newProject, shell } from "../project.ts";
 import { ADMIN, decisionFlags, reaches, served, startService } from "./server.ts";
 
 test("run follows a server's turn, answers its approvals, and exits as it would on a store", async () => {
@@ -26,7 +26,7 @@ test("run follows a server's turn, answers its approvals, and exits as it would 
 });
 
 test("a turn that is blocked on the server exits 1, and resume wakes it", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const own = { command: ["node", "-e", "process.exit(1)"] };
   tk.write("config.json", { harnesses: { broken: own } }, tk.home);
   const { client } = await served([], tk);
@@ -62,7 +62,7 @@ test("a workspace goes by name, never by this machine's path, and --cwd is on th
 });
 
 test("a profile that only the server knows applies", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   tk.write(
     "config.json",
     { profiles: { free: { rules: [{ decision: "allow", match: "echo hi" }] } } },
@@ -133,7 +133,7 @@ test("with no runner, run says so; a worker then takes what was queued", async (
 
 test("no request goes to a project's url until the project is trusted", async () => {
   const { server } = await served();
-  const tk = sandbox({ env: { THREADKEEP_TOKEN: ADMIN } });
+  const tk = newProject({ env: { THREADKEEP_TOKEN: ADMIN } });
   tk.write("threadkeep.json", { url: server.url });
   expect((await tk.json(["ls"])).error.code).toBe("untrusted");
   expect((await tk.json(["run", ...shell, "x"])).error.code).toBe("untrusted");
@@ -142,7 +142,7 @@ test("no request goes to a project's url until the project is trusted", async ()
 });
 
 test("what needs the store itself says so, and --agent is refused", async () => {
-  const tk = sandbox({ env: { THREADKEEP_URL: "http://127.0.0.1:1" } });
+  const tk = newProject({ env: { THREADKEEP_URL: "http://127.0.0.1:1" } });
   for (const line of ["serve", "worker", "import x", "diff a", "restore a", "copy --to http://127.0.0.1:1"]) {
     expect((await tk.json(line.split(" "))).error.message).toContain("needs the store itself");
   }

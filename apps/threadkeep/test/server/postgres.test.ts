@@ -1,6 +1,6 @@
 import { freePort, lacks, startPostgres } from "@threadkeep/test-fixtures/postgres.js";
 import { expect, onTestFinished, test } from "vitest";
-import { allowedShell, sandbox, shell } from "../sandbox.ts";
+import { allowedShell, newProject, shell } from "../project.ts";
 
 const PASSWORD = "correct-horse";
 
@@ -11,7 +11,7 @@ test.skipIf(lacks("initdb"))(
     onTestFinished(postgres.close);
     const plain = postgres.urlOf("postgres");
     const store = ["--store", plain.replace("@", `:${PASSWORD}@`)];
-    const tk = sandbox();
+    const tk = newProject();
     tk.write("notes", `${PASSWORD}\n`);
     expect((await tk.run(["run", ...store, ...allowedShell, "cat notes"])).stdout).toMatch(
       /^\[secret:\w+\]\n$/,
@@ -24,7 +24,7 @@ test.skipIf(lacks("initdb"))(
 
 test("serve does not start on a database that is down, and no error holds the password", async () => {
   const url = `postgres://me:${PASSWORD}@127.0.0.1:${await freePort()}/db`;
-  const tk = sandbox();
+  const tk = newProject();
   const down = await tk.run(["serve", "--port", "0", "--store", url]);
   const misspelt = await tk.run(["ls", `--stor=${url}`]);
   expect([down.code, down.stdout, misspelt.code]).toEqual([75, "", 2]);

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { agent, agentPath, sandbox, shell } from "../sandbox.ts";
+import { agent, agentPath, newProject, shell } from "../project.ts";
 import { decisionFlags, reaches, served, startService } from "./server.ts";
 
 const linesOf = (tk, file) => readFileSync(join(tk.dir, file), "utf8").trim().split("\n");
 
 test("serve picks up unfinished work at start, and keeps the agent for the next turn", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const counted = ["--agent", `node '${agentPath}' --pids pids`];
   await tk.run(["send", "a", ...counted, "echo one"]);
   const { client } = await served(counted, tk);
@@ -74,7 +74,7 @@ test("after SIGKILL with two requests open, the first runs once and the second i
     const { outcome } = await ask({ toolCallId: id, kind: "execute", title: id, rawInput: { command: "touch " + id } });
     (await import("node:fs")).appendFileSync("answers", outcome.optionId ? id + " " + outcome.optionId + "\\n" : "");
   })) })`;
-  const tk = sandbox();
+  const tk = newProject();
   const harnesses = { two: { command: ["node", join(agentPath, "../scripted.js"), script] } };
   tk.write("config.json", { harnesses }, tk.home);
   const before = await served([], tk);
@@ -98,7 +98,7 @@ test("after SIGKILL with two requests open, the first runs once and the second i
 });
 
 test("with no token, serve says how to make one; a port in use is named", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   const server = await startService(tk, ["serve", "--port", "0"]);
   await server.sees("threadkeep token create me --scope admin", "stderr");
   const second = await tk.json(["serve", "--port", new URL(server.url).port]);

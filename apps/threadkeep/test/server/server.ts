@@ -1,4 +1,4 @@
-import { sandbox } from "../sandbox.ts";
+import { newProject } from "../project.ts";
 
 export const ADMIN = "an-admin-token-for-tests";
 
@@ -15,11 +15,11 @@ export async function startService(tk, args, options?) {
 }
 
 /** A server in a project, and a client of it in another directory. */
-export async function served(args = [], tk = sandbox()) {
+export async function served(args = [], tk = newProject()) {
   const server = await startService(tk, ["serve", "--port", "0", ...args], {
     env: { THREADKEEP_TOKEN: ADMIN },
   });
-  const client = sandbox({ env: { THREADKEEP_URL: server.url, THREADKEEP_TOKEN: ADMIN } });
+  const client = newProject({ env: { THREADKEEP_URL: server.url, THREADKEEP_TOKEN: ADMIN } });
   return { tk, server, client };
 }
 

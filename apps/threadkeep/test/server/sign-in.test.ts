@@ -1,13 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { signIn } from "@threadkeep/transport-http/client";
 import { expect, test } from "vitest";
-import { sandbox } from "../sandbox.ts";
+import { newProject } from "../project.ts";
 import { served } from "./server.ts";
 
 const codeIn = (link) => link.trim().split("/#/sign-in/")[1];
 
 test("serve prints its address, and then a link that makes an admin", async () => {
-  const server = sandbox().start(["serve", "--port", "0"]);
+  const server = newProject().start(["serve", "--port", "0"]);
   let printed = "";
   server.child.stdout.on("data", (text) => {
     printed += text;

@@ -4,14 +4,14 @@ import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { startReceiver } from "@threadkeep/test-fixtures/webhook-receiver.ts";
 import { Webhook } from "standardwebhooks";
 import { expect, onTestFinished, test } from "vitest";
-import { allowedShell, sandbox, shell } from "../sandbox.ts";
+import { allowedShell, newProject, shell } from "../project.ts";
 import { startService } from "./server.ts";
 
 const SECRET = `whsec_${Buffer.alloc(32, 251).toString("base64")}`;
 const SERVE = ["serve", "--port", "0"];
 
 function configured(receiver, { env = {}, target = {}, settings = {} } = {}) {
-  const tk = sandbox({ env: { CHAT_SIGNING: SECRET, ...env } });
+  const tk = newProject({ env: { CHAT_SIGNING: SECRET, ...env } });
   const chat = { url: receiver.url, secretEnv: "CHAT_SIGNING", ...target };
   tk.write("config.json", { webhooks: { chat }, ...settings }, tk.home);
   return tk;
@@ -61,7 +61,7 @@ test("a server on a git remote sends what another clone did while it was down", 
   const env = { THREADKEEP_STORE: "git:.", THREADKEEP_REMOTE: remote };
   const tk = configured(receiver, { env });
   await (await startService(tk, SERVE)).stop();
-  await sandbox({ env }).run(["run", "-c", "asks", ...shell, "echo hi"]);
+  await newProject({ env }).run(["run", "-c", "asks", ...shell, "echo hi"]);
   const server = await startService(tk, SERVE);
   expect((await receiver.until(1)).map(summaryOf)).toEqual(["asks approval.pending echo hi"]);
   await server.stop();
@@ -100,7 +100,7 @@ test("serve does not start without a sound secret, and never quotes one", async 
 });
 
 test("a project cannot set a target, trusted or not", async () => {
-  const tk = sandbox();
+  const tk = newProject();
   tk.write("threadkeep.json", { webhooks: { chat: { url: (await startReceiver()).url, secretEnv: "X" } } });
   const { code, stderr } = await tk.run([...SERVE, "--trust-project"]);
   expect([code, stderr]).toEqual([2, expect.stringContaining('sets "webhooks", which a project may not')]);

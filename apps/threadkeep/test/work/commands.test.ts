@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { expect, test } from "vitest";
 import { needBubblewrap } from "../isolation/witness.ts";
-import { needTerminal } from "../sandbox.ts";
+import { needTerminal } from "../project.ts";
 import { decisionFlags, served } from "../server/server.ts";
 import { repository } from "./repository.ts";
 

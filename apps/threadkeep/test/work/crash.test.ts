@@ -5,7 +5,7 @@ import { lacks, startPostgres } from "@threadkeep/test-fixtures/postgres.js";
 import { need } from "@threadkeep/test-fixtures/system-programs.js";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { expect, onTestFinished, test } from "vitest";
-import { sandbox } from "../sandbox.ts";
+import { newProject } from "../project.ts";
 
 const BRANCH = "threadkeep-run/r";
 const realGit = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
@@ -25,7 +25,7 @@ require("node:readline").createInterface(process.stdin).on("line", (line) => {
 
 /** The same repository, to the commit, each time. */
 function project() {
-  const tk = sandbox();
+  const tk = newProject();
   const date = "2026-01-01T00:00:00Z";
   const env = { ...process.env, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
   const git = (...args) => execFileSync("git", args, { cwd: tk.dir, env, encoding: "utf8" }).trim();

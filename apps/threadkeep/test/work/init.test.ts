@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, symlinkSync 
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { tryLock } from "../../../../packages/internal/src/fs/file-lock.ts";
-import { sandbox } from "../sandbox.ts";
+import { newProject } from "../project.ts";
 import { repository } from "./repository.ts";
 
 const NODE = { "package.json": { scripts: { test: "node --test" } } };
@@ -54,7 +54,7 @@ test("whatever is in the way is named, and left as it is", async () => {
 });
 
 test("no commit and an ambiguous stack are not ready, until the flag in the hint is given", async () => {
-  const { json, write } = sandbox();
+  const { json, write } = newProject();
   write("go.mod", "");
   write("Cargo.toml", "");
   const args = ["init"];

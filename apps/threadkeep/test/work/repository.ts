@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { sandbox } from "../sandbox.ts";
+import { newProject } from "../project.ts";
 
 /** Runs git as someone with a name, which the command under test is not given. */
 export const gitIn =
@@ -12,7 +12,7 @@ export const gitIn =
 
 /** A repository whose one commit holds these files. */
 export function repository(files = {}, options?) {
-  const tk = sandbox(options);
+  const tk = newProject(options);
   const git = gitIn(tk.dir);
   for (const [path, content] of Object.entries(files)) tk.write(path, content);
   git("add", ".");

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { resolvePath } from "../config/paths.ts";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
-import { openInstaller } from "../install/open-installer.ts";
+import { openInstaller } from "../harnesses/open-installer.ts";
 import { type Cell, formatTable } from "../render/table.ts";
 import { printResult } from "../report.ts";
 import { digestOfPath } from "../trust/digest.ts";

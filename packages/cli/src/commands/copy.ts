@@ -1,10 +1,10 @@
 import { type Backend, parseId, type Store, ThreadkeepError } from "@threadkeep/contract";
-import { needsStore, openBackend, openEmbedded } from "../connect.ts";
 import type { Context } from "../context.ts";
-import { findLocation, parseRemote, parseStore, type StoreLocation } from "../location.ts";
-import { conversationIds, eventPages } from "../pages.ts";
+import { needsStore, openBackend, openEmbedded } from "../log/connect.ts";
+import { findLocation, parseRemote, parseStore, type StoreLocation } from "../log/location.ts";
+import { conversationIds, eventPages } from "../log/pages.ts";
+import { transfer } from "../log/transfer.ts";
 import { forEachConversation } from "../report.ts";
-import { transfer } from "../transfer.ts";
 
 interface CopyFlags {
   ids: string[];

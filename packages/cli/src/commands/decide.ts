@@ -1,7 +1,7 @@
 import { type Backend, type Decision, type PendingApproval, ThreadkeepError } from "@threadkeep/contract";
-import { openBackend } from "../connect.ts";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
+import { openBackend } from "../log/connect.ts";
 import { formatApproval } from "../render/approval.ts";
 import { commandLine } from "../render/command-line.ts";
 import { printResult } from "../report.ts";

@@ -1,8 +1,8 @@
 import type { LogEvent, Position } from "@threadkeep/contract";
-import { openBackend } from "../connect.ts";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
-import { eventPages } from "../pages.ts";
+import { openBackend } from "../log/connect.ts";
+import { eventPages } from "../log/pages.ts";
 import type { Style } from "../terminal/style.ts";
 import { visibleJson, visibleLine } from "../terminal/visible.ts";
 

@@ -1,6 +1,6 @@
-import { openBackend } from "../connect.ts";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
+import { openBackend } from "../log/connect.ts";
 import { counted } from "../render/counted.ts";
 
 const BATCH_CHARS = 256 * 1024;

@@ -1,6 +1,6 @@
-import { openBackend } from "../connect.ts";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
+import { openBackend } from "../log/connect.ts";
 import { commandLine } from "../render/command-line.ts";
 import { printResult } from "../report.ts";
 

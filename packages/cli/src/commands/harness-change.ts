@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type ChangeOptions, type InstallOutcome, parseId, ThreadkeepError } from "@threadkeep/contract";
+import { findProject, PROJECT_FILE } from "../config/project.ts";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
-import { openInstallerWithSetup } from "../install/open-installer.ts";
-import { listInstalled } from "../install/places.ts";
-import { findProject, PROJECT_FILE } from "../project.ts";
+import { openInstallerWithSetup } from "../harnesses/open-installer.ts";
+import { listInstalled } from "../harnesses/places.ts";
 import { printResult, reportFailure } from "../report.ts";
 
 interface ChangeFlags {

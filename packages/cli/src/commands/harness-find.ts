@@ -2,8 +2,8 @@ import { harnessDescriptorSchema, parseId, ThreadkeepError } from "@threadkeep/c
 import { oneLine } from "@threadkeep/internal/text/one-line";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
-import { openInstaller } from "../install/open-installer.ts";
-import { installedDescriptors, listInstalled } from "../install/places.ts";
+import { openInstaller } from "../harnesses/open-installer.ts";
+import { installedDescriptors, listInstalled } from "../harnesses/places.ts";
 import { type Cell, formatTable } from "../render/table.ts";
 
 const DESCRIPTION_CHARS = 70;

@@ -1,10 +1,10 @@
 import { loadConfig } from "../config/load-config.ts";
-import { openBackend } from "../connect.ts";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
-import { loadHarnesses } from "../harnesses.ts";
-import { listInstalled } from "../install/places.ts";
-import { findLocation } from "../location.ts";
+import { loadHarnesses } from "../harnesses/load.ts";
+import { listInstalled } from "../harnesses/places.ts";
+import { openBackend } from "../log/connect.ts";
+import { findLocation } from "../log/location.ts";
 import { type Cell, formatTable } from "../render/table.ts";
 
 const UNTRUSTED = "It is not trusted here. Look at it, then run: threadkeep trust";

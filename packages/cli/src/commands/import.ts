@@ -1,8 +1,8 @@
-import { findStore, openEmbedded } from "../connect.ts";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
 import { openLogFile } from "../input/log-file.ts";
-import { transfer } from "../transfer.ts";
+import { findStore, openEmbedded } from "../log/connect.ts";
+import { transfer } from "../log/transfer.ts";
 
 export async function importLog(
   context: Context,

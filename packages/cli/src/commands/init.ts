@@ -7,6 +7,7 @@ import { runGit } from "@threadkeep/internal/git/run";
 import type { Draft } from "@threadkeep/internal/journal/draft";
 import { plan, transact } from "@threadkeep/internal/journal/transaction";
 import { decodeText } from "@threadkeep/internal/text/decode";
+import { findProject, PROJECT_FILE } from "../config/project.ts";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
 import { chooseAgents } from "../init/choose-agents.ts";
@@ -14,7 +15,6 @@ import { type Conflict, type Placement, placeFile } from "../init/place-file.ts"
 import type { StackName } from "../init/stack-names.ts";
 import { guessGates, type ProjectFiles } from "../init/stacks.ts";
 import { type Agents, starterConfig, starterWorkFile } from "../init/starter-files.ts";
-import { findProject, PROJECT_FILE } from "../project.ts";
 import { commandLine } from "../render/command-line.ts";
 import { type Cell, formatTable } from "../render/table.ts";
 import { digestOfBytes } from "../trust/digest.ts";

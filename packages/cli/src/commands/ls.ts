@@ -1,9 +1,9 @@
 import type { Conversation, ConversationStatus, ListRequest } from "@threadkeep/contract";
 import { oneLine } from "@threadkeep/internal/text/one-line";
-import { openBackend } from "../connect.ts";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
-import { conversationPages } from "../pages.ts";
+import { openBackend } from "../log/connect.ts";
+import { conversationPages } from "../log/pages.ts";
 import { type Cell, formatTable } from "../render/table.ts";
 import type { Style } from "../terminal/style.ts";
 

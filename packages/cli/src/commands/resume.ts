@@ -2,7 +2,7 @@ import { type Backend, parseId, ThreadkeepError } from "@threadkeep/contract";
 import { workLabels } from "@threadkeep/contract/work";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
-import { conversationIds } from "../pages.ts";
+import { conversationIds } from "../log/pages.ts";
 import { commandLine } from "../render/command-line.ts";
 import { reportFailure } from "../report.ts";
 import { acceptChanges } from "../turn/accept-changes.ts";

@@ -2,11 +2,11 @@ import { rm as remove } from "node:fs/promises";
 import { type Backend, parseId, ThreadkeepError } from "@threadkeep/contract";
 import { sandboxHome } from "@threadkeep/internal/fs/sandbox-home";
 import { sandboxHomes } from "../config/paths.ts";
-import { openBackend } from "../connect.ts";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
 import { findWorktree } from "../git/find-worktree.ts";
 import { quoteWord } from "../input/command-words.ts";
+import { openBackend } from "../log/connect.ts";
 import { printResult } from "../report.ts";
 import { confirm } from "../terminal/ask.ts";
 

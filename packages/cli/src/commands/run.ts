@@ -21,7 +21,7 @@ export async function run(
   let conversation = flags.conversation === undefined ? undefined : parseId(flags.conversation);
   const parts = wantsChat(context, flags) ? undefined : await readParts(flags.text, flags.file);
   if (terminal.interactive && flags.harness !== undefined) {
-    await (await import("../install/offer.ts")).offerIfMissing(context, parseId(flags.harness));
+    await (await import("../harnesses/offer.ts")).offerIfMissing(context, parseId(flags.harness));
   }
   const venue = await openVenue(context, flags);
   const { backend, idPrefix } = venue;

@@ -1,8 +1,8 @@
 import type { SearchMatch } from "@threadkeep/contract";
-import { openBackend } from "../connect.ts";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
-import { searchPages } from "../pages.ts";
+import { openBackend } from "../log/connect.ts";
+import { searchPages } from "../log/pages.ts";
 import type { Style } from "../terminal/style.ts";
 import { visibleLine } from "../terminal/visible.ts";
 

@@ -6,9 +6,9 @@ import {
   ThreadkeepError,
 } from "@threadkeep/contract";
 import { userDirectory } from "../config/paths.ts";
+import { findProject } from "../config/project.ts";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
-import { findProject } from "../project.ts";
 import { choiceOf, clientsNamed, listClients } from "../setup/clients.ts";
 import { formatReport } from "../setup/format-report.ts";
 import { describeInstallation } from "../setup/installation.ts";

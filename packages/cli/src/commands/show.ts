@@ -6,10 +6,10 @@ import {
   parseId,
   ThreadkeepError,
 } from "@threadkeep/contract";
-import { openBackend } from "../connect.ts";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
-import { eventPages } from "../pages.ts";
+import { openBackend } from "../log/connect.ts";
+import { eventPages } from "../log/pages.ts";
 import { codeSpan, createMarkdownWriter } from "../render/markdown-writer.ts";
 import { createNarrator } from "../render/narrate.ts";
 import { createTextWriter } from "../render/text-writer.ts";

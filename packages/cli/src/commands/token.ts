@@ -1,7 +1,7 @@
 import type { Scope, Tokens } from "@threadkeep/contract";
-import { findStore, openStore } from "../connect.ts";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
+import { findStore, openStore } from "../log/connect.ts";
 import { commandLine } from "../render/command-line.ts";
 import { type Cell, formatTable } from "../render/table.ts";
 import { printResult } from "../report.ts";

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { ThreadkeepError } from "@threadkeep/contract";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
-import { openInstaller } from "../install/open-installer.ts";
+import { openInstaller } from "../harnesses/open-installer.ts";
 import { counted } from "../render/counted.ts";
 import { confirm } from "../terminal/ask.ts";
 import type { Style } from "../terminal/style.ts";

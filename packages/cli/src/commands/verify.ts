@@ -1,6 +1,6 @@
-import { openBackend } from "../connect.ts";
 import type { Context } from "../context.ts";
-import { conversationIds } from "../pages.ts";
+import { openBackend } from "../log/connect.ts";
+import { conversationIds } from "../log/pages.ts";
 import { counted } from "../render/counted.ts";
 import { forEachConversation, printResult } from "../report.ts";
 

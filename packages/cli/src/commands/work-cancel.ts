@@ -1,6 +1,6 @@
+import { findProject } from "../config/project.ts";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
-import { findProject } from "../project.ts";
 import { printResult } from "../report.ts";
 import { findRun } from "../work/find-run.ts";
 

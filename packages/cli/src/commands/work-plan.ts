@@ -1,7 +1,7 @@
 import { loadConfig } from "../config/load-config.ts";
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
-import { loadHarnesses } from "../harnesses.ts";
+import { loadHarnesses } from "../harnesses/load.ts";
 import { formatPlan } from "../work/format-plan.ts";
 import { prepare } from "../work/prepare.ts";
 import { requireAgents } from "../work/require-agents.ts";

@@ -1,7 +1,7 @@
 import type { WorkResult } from "@threadkeep/contract/work";
-import { findStore } from "../connect.ts";
 import type { Context } from "../context.ts";
 import { exitCodeOf, exitCodes } from "../exit-codes.ts";
+import { findStore } from "../log/connect.ts";
 import { decisionHint, formatApproval } from "../render/approval.ts";
 import { commandLine } from "../render/command-line.ts";
 import { printError } from "../report.ts";

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { ThreadkeepError } from "@threadkeep/contract";
 import type { Context } from "../context.ts";
 import { isMissing, unreadable } from "../input/file-error.ts";
-import { findProject, PROJECT_FILE } from "../project.ts";
 import { userDirectory } from "./paths.ts";
+import { findProject, PROJECT_FILE } from "./project.ts";
 import type { ConfigFile } from "./schema.ts";
 
 const CONFIG_BYTES = 2 ** 20;

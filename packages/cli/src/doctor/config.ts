@@ -1,6 +1,6 @@
 import { readLayers } from "../config/layers.ts";
 import { loadConfig } from "../config/load-config.ts";
-import { PROJECT_FILE } from "../project.ts";
+import { PROJECT_FILE } from "../config/project.ts";
 import { findGrants } from "../trust/grants.ts";
 import { trustedDigest } from "../trust/records.ts";
 import { type Check, fail, note, ok } from "./check.ts";

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import type { Harness, InstalledHarness } from "@threadkeep/contract";
 import { type Config, emptyConfig, loadConfig } from "../config/load-config.ts";
 import type { Context } from "../context.ts";
-import { loadHarnesses } from "../harnesses.ts";
-import { openInstaller } from "../install/open-installer.ts";
-import { listInstalled } from "../install/places.ts";
+import { loadHarnesses } from "../harnesses/load.ts";
+import { openInstaller } from "../harnesses/open-installer.ts";
+import { listInstalled } from "../harnesses/places.ts";
 import { withoutWebhookSecrets } from "../turn/runner-options.ts";
 import { type Check, type Finding, fail, failureOf, note, ok } from "./check.ts";
 

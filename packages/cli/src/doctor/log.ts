@@ -1,9 +1,9 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { type Backend, hasCode, PROTOCOL_VERSION } from "@threadkeep/contract";
-import { openEmbedded } from "../connect.ts";
-import { findLocation, type StoreLocation } from "../location.ts";
-import { conversationIds } from "../pages.ts";
+import { openEmbedded } from "../log/connect.ts";
+import { findLocation, type StoreLocation } from "../log/location.ts";
+import { conversationIds } from "../log/pages.ts";
 import { obstacleTo } from "../remote/obstacle.ts";
 import { commandLine } from "../render/command-line.ts";
 import { counted } from "../render/counted.ts";

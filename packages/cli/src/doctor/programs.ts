@@ -1,7 +1,7 @@
 import { git } from "@threadkeep/internal/git/run";
 import { findProgram } from "@threadkeep/internal/process/find-program";
 import manifest from "../../package.json" with { type: "json" };
-import { findLocation } from "../location.ts";
+import { findLocation } from "../log/location.ts";
 import { type Check, fail, note, ok } from "./check.ts";
 
 const OLDEST_NODE = manifest.engines.node.replace(">=", "");

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Backend } from "@threadkeep/contract";
 import { worktreePlace } from "@threadkeep/internal/git/worktree-place";
-import { findProject } from "../project.ts";
+import { findProject } from "../config/project.ts";
 
 /** The work tree that the engine made for a conversation, in this checkout or the one that it was sent from. */
 export async function findWorktree(backend: Backend, id: string, cwd: string) {

@@ -1,6 +1,6 @@
 import { parseId, type SavedWork } from "@threadkeep/contract";
-import { findStore, openEmbedded } from "../connect.ts";
 import type { Context } from "../context.ts";
+import { findStore, openEmbedded } from "../log/connect.ts";
 import { shortfallPieces } from "../render/saved-work.ts";
 import { createTextWriter } from "../render/text-writer.ts";
 

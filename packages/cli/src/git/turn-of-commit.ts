@@ -1,7 +1,7 @@
 import { ThreadkeepError } from "@threadkeep/contract";
 import { askGit } from "@threadkeep/internal/git/run";
-import { findStore, openEmbedded } from "../connect.ts";
 import type { Context } from "../context.ts";
+import { findStore, openEmbedded } from "../log/connect.ts";
 
 const FULL_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/i;
 

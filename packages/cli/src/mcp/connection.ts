@@ -1,8 +1,8 @@
 import { type McpConnection, PROTOCOL_VERSION, type Workspace } from "@threadkeep/contract";
 import { loadConfig } from "../config/load-config.ts";
-import { openServer } from "../connect.ts";
 import type { Context } from "../context.ts";
-import { findLocation, type StoreLocation } from "../location.ts";
+import { openServer } from "../log/connect.ts";
+import { findLocation, type StoreLocation } from "../log/location.ts";
 import { refuseLocalFlags } from "../remote/server-venue.ts";
 import { serverWorkspace } from "../remote/server-workspace.ts";
 import { ownDepth } from "../turn/depth.ts";

@@ -1,7 +1,7 @@
 import { type Runner, ThreadkeepError } from "@threadkeep/contract";
 import { loadConfig } from "../config/load-config.ts";
 import type { Context } from "../context.ts";
-import { loadHarnesses } from "../harnesses.ts";
+import { loadHarnesses } from "../harnesses/load.ts";
 import { runnerOptions } from "../turn/runner-options.ts";
 import type { Setup } from "../turn/setup.ts";
 import { workDirectoryOf } from "../turn/work-directory.ts";

@@ -1,7 +1,7 @@
 import { type Grant, PROTOCOL_VERSION, ThreadkeepError } from "@threadkeep/contract";
 import { loadConfig } from "../config/load-config.ts";
-import { openServer } from "../connect.ts";
 import type { Context } from "../context.ts";
+import { openServer } from "../log/connect.ts";
 import type { ApproveMode } from "../turn/approve-mode.ts";
 import { depthOfTurn } from "../turn/depth.ts";
 import { turnSettings } from "../turn/turn-settings.ts";

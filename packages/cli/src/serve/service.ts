@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { type Runner, ThreadkeepError } from "@threadkeep/contract";
-import { findStore } from "../connect.ts";
+import { findProject } from "../config/project.ts";
 import type { Context } from "../context.ts";
 import { formatDuration } from "../input/duration.ts";
-import { findProject } from "../project.ts";
+import { findStore } from "../log/connect.ts";
 import { runnerOptions } from "../turn/runner-options.ts";
 import { type Setup, setUp } from "../turn/setup.ts";
 import { openServiceLog, type ServiceLog } from "./service-log.ts";

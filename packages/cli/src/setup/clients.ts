@@ -1,6 +1,6 @@
 import { type ClientSetup, ThreadkeepError } from "@threadkeep/contract";
 import type { Context } from "../context.ts";
-import { harnessPlaces } from "../install/places.ts";
+import { harnessPlaces } from "../harnesses/places.ts";
 
 /** Every MCP client that can be set up. */
 export async function listClients(context: Context): Promise<ClientSetup[]> {

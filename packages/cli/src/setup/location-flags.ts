@@ -3,7 +3,7 @@ import { ThreadkeepError } from "@threadkeep/contract";
 import { isWithin } from "@threadkeep/internal/fs/paths";
 import type { Context } from "../context.ts";
 import { splitCommand } from "../input/command-words.ts";
-import { parseRemote, parseStore } from "../location.ts";
+import { parseRemote, parseStore } from "../log/location.ts";
 import { commandLine } from "../render/command-line.ts";
 
 /** The flags that say where the log is, as a client's entry must have them: good in any directory, and with no secret. */

@@ -1,9 +1,9 @@
 import { lstatSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Layer, readLayers } from "../config/layers.ts";
+import { findProject } from "../config/project.ts";
 import type { Context } from "../context.ts";
-import { installedDescriptors } from "../install/places.ts";
-import { findProject } from "../project.ts";
+import { installedDescriptors } from "../harnesses/places.ts";
 import { withoutPasswords } from "../render/passwords.ts";
 import { digestOfBytes, digestOfPath } from "./digest.ts";
 

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseJsonc } from "@threadkeep/internal/text/parse-jsonc";
 import * as z from "zod";
+import { findProject } from "../config/project.ts";
 import type { Context } from "../context.ts";
-import { listInstalled } from "../install/places.ts";
-import { findProject } from "../project.ts";
+import { listInstalled } from "../harnesses/places.ts";
 import type { Grant } from "./grants.ts";
 
 const settingsSchema = z.record(z.string(), z.unknown());

@@ -7,7 +7,7 @@ import { isWithin, realPathOf } from "@threadkeep/internal/fs/paths";
 import { storageFailure } from "@threadkeep/internal/fs/system-error";
 import * as z from "zod";
 import { userDirectory } from "../config/paths.ts";
-import { findProject } from "../project.ts";
+import { findProject } from "../config/project.ts";
 import { digestOfBytes, digestOfPath } from "./digest.ts";
 
 const recordSchema = z.object({ path: z.string(), digest: z.string() });

@@ -8,7 +8,7 @@ import {
   type Part,
   parseId,
 } from "@threadkeep/contract";
-import { conversationPages, eventPages } from "../pages.ts";
+import { conversationPages, eventPages } from "../log/pages.ts";
 import type { Terminal } from "../terminal/terminal.ts";
 import type { TurnSettings } from "./turn-settings.ts";
 

@@ -3,9 +3,9 @@ import { isAbsolute, join } from "node:path";
 import type { Environment, RunnerOptions } from "@threadkeep/contract";
 import type { Hands } from "@threadkeep/contract/hands";
 import { sandboxHomes, userDirectory } from "../config/paths.ts";
+import { findProject, PROJECT_FILE } from "../config/project.ts";
 import type { Context } from "../context.ts";
-import type { StoreLocation } from "../location.ts";
-import { findProject, PROJECT_FILE } from "../project.ts";
+import type { StoreLocation } from "../log/location.ts";
 import { isTrusted } from "../trust/records.ts";
 import type { Setup } from "./setup.ts";
 

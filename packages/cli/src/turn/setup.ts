@@ -2,10 +2,10 @@ import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type EmbeddedBackend, type Harness, type Store, ThreadkeepError } from "@threadkeep/contract";
 import { type Config, loadConfig } from "../config/load-config.ts";
-import { openEmbedded } from "../connect.ts";
 import type { Context } from "../context.ts";
-import { loadHarnesses } from "../harnesses.ts";
-import type { StoreLocation } from "../location.ts";
+import { loadHarnesses } from "../harnesses/load.ts";
+import { openEmbedded } from "../log/connect.ts";
+import type { StoreLocation } from "../log/location.ts";
 
 /** What sending and running turns both start from. */
 export interface Setup {

@@ -1,7 +1,7 @@
 import { loadConfig } from "../config/load-config.ts";
 import type { Context } from "../context.ts";
-import { loadHarnesses } from "../harnesses.ts";
-import type { StoreLocation } from "../location.ts";
+import { loadHarnesses } from "../harnesses/load.ts";
+import type { StoreLocation } from "../log/location.ts";
 import { depthOfTurn } from "./depth.ts";
 import { openRunner } from "./open-runner.ts";
 import { setUp } from "./setup.ts";

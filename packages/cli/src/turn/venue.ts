@@ -1,6 +1,6 @@
 import type { Backend } from "@threadkeep/contract";
 import type { Context } from "../context.ts";
-import { findLocation } from "../location.ts";
+import { findLocation } from "../log/location.ts";
 import type { ApproveMode } from "./approve-mode.ts";
 import type { Driver } from "./driver.ts";
 import type { TurnRef } from "./follow-turn.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Backend } from "@threadkeep/contract";
-import { findProject } from "../project.ts";
+import { findProject } from "../config/project.ts";
 
 /** Where a turn was sent from, or the same place in this project if that is gone. Its config applies to the turn. */
 export async function workDirectoryOf(

@@ -2,8 +2,8 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Backend, hasCode, idSchema, ThreadkeepError } from "@threadkeep/contract";
 import type { RunView, WorkState } from "@threadkeep/contract/work";
-import { openBackend } from "../connect.ts";
 import type { Context } from "../context.ts";
+import { openBackend } from "../log/connect.ts";
 import { commandLine } from "../render/command-line.ts";
 import { workFile } from "./prepare.ts";
 

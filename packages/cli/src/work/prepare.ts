@@ -1,7 +1,7 @@
 import { join, relative } from "node:path";
 import type { PreparedPlan } from "@threadkeep/contract/work";
+import { findProject } from "../config/project.ts";
 import type { Context } from "../context.ts";
-import { findProject } from "../project.ts";
 import { WORK_FILE } from "./default-file.ts";
 
 /** The file that was named, else the project's own. */

@@ -1,4 +1,4 @@
+export { createTokens } from "./access/tokens.ts";
 export { createHttpApi } from "./api.ts";
 export { listen } from "./listen.ts";
-export { createTokens } from "./tokens.ts";
 export { startWebhooks } from "./webhooks/webhooks.ts";

@@ -1,9 +1,9 @@
 import { dirname, join } from "node:path";
 import { ThreadkeepError } from "@threadkeep/contract";
-import { type Layer, readLayers, requireTrust } from "./config/layers.ts";
-import { resolvePath } from "./config/paths.ts";
-import type { Context } from "./context.ts";
-import { findProject } from "./project.ts";
+import { type Layer, readLayers, requireTrust } from "../config/layers.ts";
+import { resolvePath } from "../config/paths.ts";
+import { findProject } from "../config/project.ts";
+import type { Context } from "../context.ts";
 
 /** Where the log is. */
 export type Location = StoreLocation | { kind: "server"; url: string };

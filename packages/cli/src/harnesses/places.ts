@@ -1,7 +1,7 @@
 import type { HarnessDescriptor, HarnessPlaces } from "@threadkeep/contract";
 import { userDirectory } from "../config/paths.ts";
+import { findProject } from "../config/project.ts";
 import type { Context } from "../context.ts";
-import { findProject } from "../project.ts";
 
 export function harnessPlaces({ env, cwd, flags }: Context): HarnessPlaces {
   return { home: userDirectory(env), project: findProject(cwd).root, env, trustProject: flags.trustProject };

@@ -1,6 +1,6 @@
 import type { Backend, Grant, Scope } from "@threadkeep/contract";
 import type * as z from "zod";
-import type { StreamSource } from "./streams.ts";
+import type { StreamSource } from "../streams.ts";
 
 /** What a route is given: the caller, and a backend that acts in their name. */
 export interface Call<Query = unknown, Body = unknown> {

@@ -1,7 +1,7 @@
 import { type HttpApiOptions, hasCode, ThreadkeepError } from "@threadkeep/contract";
-import { signedInSchema, signInRequestSchema } from "../wire.ts";
+import { signedInSchema, signInRequestSchema } from "../../wire.ts";
+import { tokenIn } from "../access/tokens.ts";
 import { type Route, route } from "./route.ts";
-import { tokenIn } from "./tokens.ts";
 
 /** `onRefusal` counts a bad code, and may throw `rate_limited`. A flood of them thus keeps no good one out. */
 export const createSignInRoutes = (tokens: HttpApiOptions["tokens"], onRefusal: () => void): Route[] => [

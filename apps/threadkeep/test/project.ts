@@ -21,7 +21,7 @@ export const allowedShell = [...shell, "--approve", "all"];
 export const needTerminal = (skip) => need(skip, "script", "-qec", "true", "/dev/null");
 
 /** A git repository and a home of its own, with the built command to run in them. */
-export function sandbox({ create = ["init"], env: always = {} } = {}) {
+export function newProject({ create = ["init"], env: always = {} } = {}) {
   const dir = join(tempDir(), "project");
   const home = tempDir();
   execFileSync("git", [...create, "--quiet", dir]);

@@ -6,8 +6,8 @@ import {
   ThreadkeepError,
 } from "@threadkeep/contract";
 import * as z from "zod";
-import { harnessesSchema, healthSchema } from "../wire.ts";
-import { requireEveryConversation } from "./permissions.ts";
+import { harnessesSchema, healthSchema } from "../../wire.ts";
+import { requireEveryConversation } from "../access/permissions.ts";
 import { type Route, route } from "./route.ts";
 
 interface Service {

@@ -20,9 +20,15 @@ import {
   wakeRequestSchema,
 } from "@threadkeep/contract";
 import * as z from "zod";
-import { approvalsSchema, cancelledSchema, wokenSchema } from "../wire.ts";
-import { covers, narrowPrefix, requireCovered, requireScope, requireTameSettings } from "./permissions.ts";
-import { disclosableConversation } from "./problems.ts";
+import { approvalsSchema, cancelledSchema, wokenSchema } from "../../wire.ts";
+import {
+  covers,
+  narrowPrefix,
+  requireCovered,
+  requireScope,
+  requireTameSettings,
+} from "../access/permissions.ts";
+import { disclosableConversation } from "../problems.ts";
 import { type Route, route } from "./route.ts";
 
 const ONE = "/v1/conversations/{id}";

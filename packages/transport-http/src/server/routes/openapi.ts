@@ -1,6 +1,6 @@
 import { PROTOCOL_VERSION } from "@threadkeep/contract";
 import * as z from "zod";
-import { problemSchema } from "../wire.ts";
+import { problemSchema } from "../../wire.ts";
 import type { Route } from "./route.ts";
 
 /** OpenAPI 3.1 takes JSON Schema as it is. Answers are described as input, so that later fields stay valid. */

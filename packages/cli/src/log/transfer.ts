@@ -1,7 +1,7 @@
 import type { EmbeddedBackend } from "@threadkeep/contract";
-import type { Context } from "./context.ts";
-import { counted } from "./render/counted.ts";
-import { printResult } from "./report.ts";
+import type { Context } from "../context.ts";
+import { counted } from "../render/counted.ts";
+import { printResult } from "../report.ts";
 
 interface Transfer {
   label: string;

@@ -9,7 +9,7 @@ import {
   verificationSchema,
 } from "@threadkeep/contract";
 import * as z from "zod";
-import { eventPageSchema, exportPageSchema } from "../wire.ts";
+import { eventPageSchema, exportPageSchema } from "../../wire.ts";
 import { type Route, route } from "./route.ts";
 
 const ONE = "/v1/conversations/{id}";

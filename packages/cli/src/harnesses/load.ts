@@ -6,10 +6,10 @@ import {
   hasCode,
   ThreadkeepError,
 } from "@threadkeep/contract";
-import type { Config } from "./config/load-config.ts";
-import type { Context } from "./context.ts";
-import { splitCommand } from "./input/command-words.ts";
-import { harnessPlaces } from "./install/places.ts";
+import type { Config } from "../config/load-config.ts";
+import type { Context } from "../context.ts";
+import { splitCommand } from "../input/command-words.ts";
+import { harnessPlaces } from "./places.ts";
 
 /** Every harness that this process knows: built in, installed, from the config, and `--agent` as `custom`. */
 export async function loadHarnesses(context: Context, config: Config, agent?: string): Promise<Harness[]> {

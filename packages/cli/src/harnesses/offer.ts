@@ -1,9 +1,9 @@
 import { loadConfig } from "../config/load-config.ts";
 import type { Context } from "../context.ts";
-import { loadHarnesses } from "../harnesses.ts";
-import { findLocation } from "../location.ts";
+import { findLocation } from "../log/location.ts";
 import { confirm } from "../terminal/ask.ts";
 import { visibleLine } from "../terminal/visible.ts";
+import { loadHarnesses } from "./load.ts";
 import { openInstaller } from "./open-installer.ts";
 import { listInstalled } from "./places.ts";
 

@@ -7,7 +7,7 @@ import {
   type Store,
   ThreadkeepError,
 } from "@threadkeep/contract";
-import type { Context } from "./context.ts";
+import type { Context } from "../context.ts";
 import { findLocation, type StoreLocation } from "./location.ts";
 
 type Options = Pick<BackendOptions, "harnesses" | "defaultHarness" | "profiles">;
