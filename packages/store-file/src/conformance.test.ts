@@ -1,8 +1,8 @@
 import { createBackend, createRunner } from "@threadkeep/engine";
-import matrix from "@threadkeep/test-fixtures/capability-matrix.json" with { type: "json" };
+import { expectCapabilities } from "@threadkeep/test-fixtures/store-capabilities.ts";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
-import { backendSuite, createMemoryStore, sampleAppend, storeSuite } from "@threadkeep/testkit";
-import { describe, expect, test } from "vitest";
+import { backendSuite, createMemoryStore, storeSuite } from "@threadkeep/testkit";
+import { describe, test } from "vitest";
 import { createFileStore } from "./index.ts";
 
 function newPlace() {
@@ -27,14 +27,4 @@ describe("behind a backend", () => {
 test.for([
   ["file", newPlace()],
   ["memory", createMemoryStore],
-])("the capability matrix is true of the %s store", async ([kind, open]) => {
-  await using store = open();
-  await using again = open();
-  await store.append("a", sampleAppend("a", null, [{}]));
-  await store.lease("a");
-  expect(matrix.stores[kind]).toEqual({
-    shared: (await again.read("a", { limit: 1, maxBytes: 1 })) !== undefined,
-    takeover: (await store.lease("a", { takeover: true })) !== undefined,
-    paced: store.paceMs !== undefined,
-  });
-});
+])("the capability matrix is true of the %s store", ([kind, open]) => expectCapabilities(kind, open));

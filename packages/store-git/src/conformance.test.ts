@@ -1,7 +1,7 @@
 import { createBackend, createRunner } from "@threadkeep/engine";
-import matrix from "@threadkeep/test-fixtures/capability-matrix.json" with { type: "json" };
-import { backendSuite, sampleAppend, storeSuite } from "@threadkeep/testkit";
-import { describe, expect, test } from "vitest";
+import { expectCapabilities } from "@threadkeep/test-fixtures/store-capabilities.ts";
+import { backendSuite, storeSuite } from "@threadkeep/testkit";
+import { describe, test } from "vitest";
 import { newRepository } from "../test/repositories.ts";
 import { createGitStore } from "./index.ts";
 
@@ -31,16 +31,5 @@ describe.each(Object.entries(places))("%s", (kind, newPlace) => {
     for (const { name, run } of backendSuite({ create, createRunner })) test(name, run);
   });
 
-  test("the capability matrix is true of it", async () => {
-    const open = newPlace();
-    await using store = open();
-    await using again = open();
-    await store.append("a", sampleAppend("a", null, [{}]));
-    await store.lease("a");
-    expect(matrix.stores[kind]).toEqual({
-      shared: (await again.read("a", { limit: 1, maxBytes: 1 })) !== undefined,
-      takeover: (await again.lease("a", { takeover: true })) !== undefined,
-      paced: store.paceMs !== undefined,
-    });
-  });
+  test("the capability matrix is true of it", () => expectCapabilities(kind, newPlace()));
 });
