@@ -1,7 +1,7 @@
 import { createBackend, createRunner } from "@threadkeep/engine";
-import matrix from "@threadkeep/test-fixtures/capability-matrix.json" with { type: "json" };
 import { lacks, startPooler, startPostgres } from "@threadkeep/test-fixtures/postgres.js";
-import { backendSuite, sampleAppend, storeSuite } from "@threadkeep/testkit";
+import { expectCapabilities } from "@threadkeep/test-fixtures/store-capabilities.ts";
+import { backendSuite, storeSuite } from "@threadkeep/testkit";
 import { afterAll, describe, expect, test } from "vitest";
 import { createPostgresStore } from "../src/index.ts";
 
@@ -23,17 +23,10 @@ function newPlace(through = postgres) {
 describe.skipIf(!postgres)("as a store", () => {
   for (const { name, run } of storeSuite({ create: () => newPlace() })) test(name, run);
 
-  test("the capability matrix is true of it", async () => {
-    const open = newPlace();
-    await using store = open();
-    await using again = open();
-    await store.append("a", sampleAppend("a", null, [{}]));
-    await store.lease("a");
-    expect(matrix.stores.postgres).toEqual({
-      shared: (await again.read("a", { limit: 1, maxBytes: 1 })) !== undefined,
-      takeover: (await store.lease("a", { takeover: true })) !== undefined,
-      paced: store.paceMs !== undefined,
-    });
+  test("the capability matrix is true of it", () => expectCapabilities("postgres", newPlace()));
+
+  test("it finds nothing amiss on a direct connection", async () => {
+    await using store = newPlace()();
     expect(await store.diagnose()).toEqual([]);
   });
 });
