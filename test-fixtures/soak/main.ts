@@ -103,6 +103,7 @@ await close();
 await sleep((KEEP_WARM_S + 10) * 1000);
 const atRest = await sample();
 if (atRest.children > 0) faults.push(`${atRest.children} children remain at rest`);
+if (webhooks === 0) faults.push("no webhook arrived");
 server.kill();
 if ((await once(server, "exit"))[0] !== 0) faults.push("the server did not stop cleanly");
 const strays = await survivors(dir);
