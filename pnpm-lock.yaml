@@ -343,6 +343,9 @@ importers:
       '@threadkeep/harness-shell':
         specifier: workspace:*
         version: link:../../packages/harness-shell
+      '@threadkeep/internal':
+        specifier: workspace:*
+        version: link:../../packages/internal
       '@threadkeep/mcp-bridge':
         specifier: workspace:*
         version: link:../../packages/mcp-bridge

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { fileURLToPath } from "node:url";
 import { runCli } from "@threadkeep/cli";
+import { exitSoon } from "@threadkeep/internal/process/safe-exit";
 import manifest from "../package.json" with { type: "json" };
 
 const code = await runCli({
@@ -26,4 +27,4 @@ const code = await runCli({
     work: () => import("@threadkeep/work"),
   },
 });
-process.exit(code);
+exitSoon(code);

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
+import { exitSoon } from "@threadkeep/internal/process/safe-exit";
 import manifest from "../package.json" with { type: "json" };
 import { runCli } from "./main.ts";
 
-process.exit(await runCli({ version: manifest.version }));
+exitSoon(await runCli({ version: manifest.version }));

@@ -15,7 +15,7 @@ const { names, command: [program, ...args] } = JSON.parse(process.argv[1]);
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => names.includes(name)));
 const server = require("node:child_process").spawn(program, args, { env, stdio: "inherit" });
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => server.kill(signal));
-server.on("exit", (code) => process.exit(code ?? 1));
+server.on("exit", (code) => (process.exitCode = code ?? 1));
 `;
 
 interface Delivery {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { rootCertificates } from "node:tls";
 import { isThreadkeepError } from "@threadkeep/contract";
 import type { Hands, Launch, ProvisionOptions, Tool } from "@threadkeep/contract/hands";
+import { NO_BACKGROUND_THREADS } from "@threadkeep/internal/process/safe-exit";
 import { type Enclosure, provision } from "../provision.ts";
 import { planSite, type Site } from "../resources.ts";
 import {
@@ -116,7 +117,7 @@ async function open(site: Site, grants: Mount[], { onRefused }: ProvisionOptions
         ...mountArguments(mounts),
         "--clearenv",
         ...(LD_LIBRARY_PATH ? ["--setenv", "LD_LIBRARY_PATH", LD_LIBRARY_PATH] : []),
-        ...["--chdir", launch.cwd, process.execPath, `${INSIDE}/entry.cjs`],
+        ...["--chdir", launch.cwd, process.execPath, NO_BACKGROUND_THREADS, `${INSIDE}/entry.cjs`],
       ],
       cwd: launch.cwd,
       // Bubblewrap starts outside with this, so it must not be made to load code from the workspace.

@@ -5,6 +5,7 @@ import { ThreadkeepError } from "@threadkeep/contract";
 import { trackDescendants } from "./descendants.ts";
 import { openOutputPipe } from "./output-pipe.ts";
 import { listProcesses } from "./process-table.ts";
+import { NO_BACKGROUND_THREADS } from "./safe-exit.ts";
 import { type Orders, type Report, supervisorSource } from "./supervisor.ts";
 
 const MARKER_VARIABLE = "TK_SUPERVISOR";
@@ -51,7 +52,7 @@ export interface Supervised {
 export function supervise(options: SuperviseOptions): Supervised {
   const orders = ordersFor(options);
   const pipe = options.kind === "job" ? openOutputPipe() : undefined;
-  const supervisor = spawn(process.execPath, ["-e", supervisorSource()], {
+  const supervisor = spawn(process.execPath, [NO_BACKGROUND_THREADS, "-e", supervisorSource()], {
     // In its own session, it is spared by Ctrl-C and by a kill of our process group.
     detached: true,
     cwd: "/",
