@@ -68,18 +68,18 @@ async function launch(program, args, cwd, ready) {
 /** A throwaway PostgreSQL on loopback. It lives outside the test's own directory, which its user may not enter. */
 export async function startPostgres({ parent = "/var/tmp", settings = [] } = {}) {
   const dir = privateDir(parent);
-  const port = await freePort();
+  let port = await freePort();
   const options = { ...user, cwd: dir, env: { LC_ALL: "C" }, encoding: "utf8", stdio: "pipe" };
   execFileSync(
     find("initdb"),
     ["-D", "data", "-U", "threadkeep", "-A", "trust", "-E", "UTF8", "--no-sync"],
     options,
   );
-  const flags = ["listen_addresses=127.0.0.1", `port=${port}`, "unix_socket_directories=", ...settings];
+  const flags = () => ["listen_addresses=127.0.0.1", `port=${port}`, "unix_socket_directories=", ...settings];
   const start = () =>
     launch(
       "postgres",
-      ["-D", "data", ...flags.flatMap((flag) => ["-c", flag])],
+      ["-D", "data", ...flags().flatMap((flag) => ["-c", flag])],
       dir,
       /ready to accept connections/,
     );
@@ -90,7 +90,14 @@ export async function startPostgres({ parent = "/var/tmp", settings = [] } = {})
       ["-XAtq", "-v", "ON_ERROR_STOP=1", "-c", text, urlOf(database)],
       options,
     ).trim();
-  let stop = await start();
+  /** Another process may take a free port before the server does. */
+  const startAnywhere = (tries) =>
+    start().catch(async (error) => {
+      if (tries === 1 || !error.message.includes("Address already in use")) throw error;
+      port = await freePort();
+      return startAnywhere(tries - 1);
+    });
+  let stop = await startAnywhere(5);
   let databases = 0;
 
   return {
