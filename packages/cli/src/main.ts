@@ -21,7 +21,7 @@ export interface CliOptions {
 
 /**
  * Runs one command on this process's streams. It resolves with the exit code, once all is written.
- * @example process.exit(await runCli({ parts, version }));
+ * @example process.exitCode = await runCli({ parts, version });
  */
 export async function runCli(options: CliOptions): Promise<number> {
   const { version, consoleDir, args = process.argv.slice(2) } = options;
