@@ -1,4 +1,4 @@
-const SHIPPED = /^(src\/|tsup\.config\.ts$|[^/]+\.json$)/;
+const SHIPPED = /^(src\/|\w+\.config\.ts$|[^/]+\.json$)/;
 
 /**
  * The published packages whose contents these paths change, and that no changeset names.

@@ -4,7 +4,7 @@ import { runCli } from "@threadkeep/cli";
 import { exitSoon } from "@threadkeep/internal/process/safe-exit";
 import manifest from "../package.json" with { type: "json" };
 
-const code = await runCli({
+runCli({
   version: manifest.version,
   consoleDir: fileURLToPath(new URL("console", import.meta.url)),
   parts: {
@@ -26,5 +26,4 @@ const code = await runCli({
     model: () => import("@threadkeep/harness-model"),
     work: () => import("@threadkeep/work"),
   },
-});
-exitSoon(code);
+}).then(exitSoon);
