@@ -7,6 +7,7 @@ import { text } from "node:stream/consumers";
 import { isRunning } from "@threadkeep/test-fixtures/processes.ts";
 import { need } from "@threadkeep/test-fixtures/system-programs.js";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
+import { build } from "rolldown";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { findProgram } from "./find-program.ts";
 import { listProcesses } from "./process-table.ts";
@@ -193,4 +194,17 @@ test("a program is found on PATH only if it can be run, and never through a rela
   expect(findProgram("agent", `/missing:${dir}`)).toBe(join(dir, "agent"));
   expect(findProgram("plain", dir)).toBeUndefined();
   expect(findProgram("agent", relative(process.cwd(), dir))).toBeUndefined();
+});
+
+test("the supervisor survives a user's minifier", async () => {
+  const file = join(tempDir(), "minified.mjs");
+  await build({
+    input: join(import.meta.dirname, "supervise.ts"),
+    platform: "node",
+    resolve: { conditionNames: ["@threadkeep/source", "import", "default"] },
+    output: { file, minify: true },
+  });
+  const program = (await import(file)).supervise(optionsFor(["echo", "hello"], { kind: "job" }));
+  const [said, ending] = await Promise.all([text(program.stdout), program.ended, text(program.stderr)]);
+  expect({ said, ending }).toEqual({ said: "hello\n", ending: { code: 0, signal: null } });
 });

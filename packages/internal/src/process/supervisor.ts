@@ -142,5 +142,7 @@ function runSupervisor(
 /** The supervisor as text for `node -e`, so that it needs no file of its own in any bundle. */
 export function supervisorSource(): string {
   // With `keepNames`, esbuild wraps functions in a call to its `__name`.
-  return `const __name = (f) => f; (${runSupervisor})(${listProcesses}, ${trackDescendants}, ${tryExclude})`;
+  const source = `const __name = (f) => f; (${runSupervisor})(${listProcesses}, ${trackDescendants}, ${tryExclude})`;
+  // A minifier may write the NUL of a string as itself, which no argument can hold.
+  return source.replaceAll("\0", "\\x00");
 }
