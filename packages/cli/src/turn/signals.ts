@@ -26,6 +26,8 @@ export function watchSignals({ terminal }: Context): Signals {
       interrupted.abort();
     } else if (Date.now() - interruptedAt > ECHO_MS) {
       terminal.progress(undefined);
+      // Should the exit hang, as it can on Node 24, one more Ctrl-C then kills the process.
+      process.removeAllListeners("SIGINT");
       process.exit(exitCodes.cancelled);
     }
   });
