@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { KillPoint } from "./command.ts";
 import { scenarios } from "./scenarios.ts";
+import { type StoreMaker, stores } from "./stores.ts";
 import { runTrial } from "./trial.ts";
 
 const TRIALS_AT_ONCE = 3;
@@ -11,14 +12,23 @@ export interface CampaignOptions {
   kills: number;
   seed: number;
   store: string;
-  onProgress?(kills: number): void;
+  onProgress?(sofar: { kills: number; faults: string[] }): void;
 }
 
 /**
  * Goes on until `kills` SIGKILLs have hit a live process. The seed picks the step of the turn and
  * how far into it; an undisturbed run tells how long each step takes on this machine.
  */
-export async function runCampaign({ kills, seed, store, onProgress }: CampaignOptions) {
+export async function runCampaign(options: CampaignOptions) {
+  const maker = await stores[options.store]();
+  try {
+    return await runTrials(maker, options);
+  } finally {
+    await maker.close?.();
+  }
+}
+
+async function runTrials(maker: StoreMaker, { kills, seed, onProgress }: CampaignOptions) {
   const report = {
     kills: 0,
     trials: 0,
@@ -30,7 +40,7 @@ export async function runCampaign({ kills, seed, store, onProgress }: CampaignOp
 
   const timelines: number[][] = [];
   for (const scenario of scenarios) {
-    const { faults, outcomes, dir } = await runTrial(scenario, store, []);
+    const { faults, outcomes, dir } = await runTrial(scenario, maker, []);
     if (faults.length > 0)
       throw new Error(`The ${scenario.name} turn fails with no kill, in ${dir}: ${faults}`);
     timelines.push(outcomes[0].times);
@@ -54,7 +64,7 @@ export async function runCampaign({ kills, seed, store, onProgress }: CampaignOp
       const points = (random("twice") < KILLED_TWICE ? [1, 2] : [1]).slice(0, kills - aimed).map(pointFor);
       aimed += points.length;
 
-      const { faults, outcomes, dir, approvedByHand } = await runTrial(scenario, store, points);
+      const { faults, outcomes, dir, approvedByHand } = await runTrial(scenario, maker, points);
       const hits = outcomes.filter(({ killed }) => killed);
       aimed -= points.length - hits.length;
       report.kills += hits.length;
@@ -66,7 +76,7 @@ export async function runCampaign({ kills, seed, store, onProgress }: CampaignOp
       report.faults.push(
         ...faults.map((fault) => `Trial ${trial} (${scenario.name}, kept in ${dir}): ${fault}`),
       );
-      onProgress?.(report.kills);
+      onProgress?.(report);
     }
   }
   await Promise.all(Array.from({ length: TRIALS_AT_ONCE }, work));

@@ -1,6 +1,8 @@
 import { runCampaign } from "./campaign.ts";
 import { stores } from "./stores.ts";
 
+const TELL_EVERY = 50;
+
 const [count = "200", seed = "1", ...named] = process.argv.slice(2);
 if (
   !/^[1-9]\d*$/.test(count) ||
@@ -12,11 +14,16 @@ if (
 }
 
 for (const store of named.length > 0 ? named : Object.keys(stores)) {
+  let told = 0;
   const report = await runCampaign({
     kills: Number(count),
     seed: Number(seed),
     store,
-    onProgress: (kills) => process.stderr.isTTY && process.stderr.write(`${kills} of ${count}\r`),
+    onProgress({ kills, faults }) {
+      if (kills < told + TELL_EVERY) return;
+      told += TELL_EVERY;
+      console.error(`${store}: ${kills} of ${count} kills, ${faults.length} faults`);
+    },
   });
 
   console.log(

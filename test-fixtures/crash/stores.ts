@@ -16,34 +16,52 @@ interface TrialStore {
   runFlags?: string[];
   /** What a person would have to clean up, in words. */
   inspect?(): string[];
+  /** Removes what lies outside the trial's directory. */
+  remove?(): void;
+}
+
+/** Makes a new store for each trial of a campaign. */
+export interface StoreMaker {
+  create(place: Place): TrialStore;
   close?(): Promise<void>;
 }
 
-/** Makes a new store, by kind. */
-export const stores: Record<string, (place: Place) => TrialStore | Promise<TrialStore>> = {
-  file: ({ dir }) => ({ flags: ["--store", join(dir, "store")] }),
-  git(place) {
-    createRepository(place);
-    return { flags: ["--store", "git:."], inspect: () => damageIn(join(place.cwd, ".git"), place) };
-  },
-  "git-remote"(place) {
-    const remote = join(place.dir, "remote.git");
-    const git = createRepository(place);
-    git("init", "--quiet", "--bare", remote);
-    git("remote", "add", "origin", remote);
-    git("push", "--quiet", "origin", "HEAD");
-    return {
-      flags: ["--store", "git:.", "--remote", "origin"],
-      // Otherwise each kill could cost the two minutes of a lease.
-      runFlags: ["--takeover"],
-      inspect: () => [join(place.cwd, ".git"), remote].flatMap((gitDir) => damageIn(gitDir, place)),
-    };
-  },
+export const stores: Record<string, () => StoreMaker | Promise<StoreMaker>> = {
+  file: () => ({ create: ({ dir }) => ({ flags: ["--store", join(dir, "store")] }) }),
+  git: () => ({ create: gitStore }),
+  "git-remote": () => ({ create: gitStoreWithRemote }),
   async postgres() {
-    const { urlOf, close } = await startPostgres();
-    return { flags: ["--store", urlOf("postgres")], runFlags: ["--takeover"], close };
+    const { createDatabase, urlOf, sql, close } = await startPostgres();
+    function create(): TrialStore {
+      const database = createDatabase();
+      return {
+        flags: ["--store", urlOf(database)],
+        runFlags: ["--takeover"],
+        remove: () => void sql(`DROP DATABASE ${database} WITH (FORCE)`),
+      };
+    }
+    return { create, close };
   },
 };
+
+function gitStore(place: Place): TrialStore {
+  createRepository(place);
+  return { flags: ["--store", "git:."], inspect: () => damageIn(join(place.cwd, ".git"), place) };
+}
+
+function gitStoreWithRemote(place: Place): TrialStore {
+  const remote = join(place.dir, "remote.git");
+  const git = createRepository(place);
+  git("init", "--quiet", "--bare", remote);
+  git("remote", "add", "origin", remote);
+  git("push", "--quiet", "origin", "HEAD");
+  return {
+    flags: ["--store", "git:.", "--remote", "origin"],
+    // Otherwise each kill could cost the two minutes of a lease.
+    runFlags: ["--takeover"],
+    inspect: () => [join(place.cwd, ".git"), remote].flatMap((gitDir) => damageIn(gitDir, place)),
+  };
+}
 
 const environment = ({ home }: Place) => ({ PATH: "/usr/bin:/bin", HOME: home, GIT_CONFIG_NOSYSTEM: "1" });
 

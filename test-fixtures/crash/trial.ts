@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { type KillPoint, threadkeep } from "./command.ts";
 import { judge } from "./judge.ts";
 import type { Scenario } from "./scenarios.ts";
-import { stores } from "./stores.ts";
+import type { StoreMaker } from "./stores.ts";
 import { survivors } from "./survivors.ts";
 
 const PARKED = 3;
@@ -13,11 +13,11 @@ const PARKED = 3;
  * Runs a turn and kills it at each point in turn. Then it does what a user would: the same command
  * again, and an approval by hand where one is asked for. A trial with faults keeps its directory.
  */
-export async function runTrial(scenario: Scenario, storeKind: string, kills: KillPoint[]) {
+export async function runTrial(scenario: Scenario, maker: StoreMaker, kills: KillPoint[]) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "crash-")));
   const place = { cwd: join(dir, "project"), home: join(dir, "home") };
   for (const path of [...Object.values(place), join(dir, "sessions")]) mkdirSync(path);
-  const store = await stores[storeKind]({ dir, ...place });
+  const store = maker.create({ dir, ...place });
   const command = (args: string[], kill?: KillPoint) => threadkeep([...args, ...store.flags], place, kill);
 
   const outcomes: Awaited<ReturnType<typeof command>>[] = [];
@@ -51,7 +51,7 @@ export async function runTrial(scenario: Scenario, storeKind: string, kills: Kil
     faults.push(`the last run exited ${last.code}: ${JSON.stringify(last.printed.at(-1))} ${last.stderr}`);
   if ((await command(["verify", "c"])).code !== 0) faults.push("the chain does not verify");
   faults.push(...(store.inspect?.() ?? []));
-  await store.close?.();
+  store.remove?.();
   if (faults.length === 0) rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
   return { dir, faults, outcomes, approvedByHand };
 }
