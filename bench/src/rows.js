@@ -35,3 +35,10 @@ export function formatRow(row) {
   const detail = against && `${amount}; ${against}`;
   return `  ${verdict.padEnd(5)}${row.name.padEnd(48)}${(ratio || amount).padStart(9)}  ${target.padEnd(16)}${detail}`.trimEnd();
 }
+
+/** The rows for ten times the usual size: time may grow in step, and memory hardly at all. */
+export function* tenfoldRows(name, usualSize, { usual, large }) {
+  const at = `at ${usualSize}`;
+  yield { name, value: large.ms, unit: "ms", against: [at, usual.ms], atMost: 10 };
+  yield { name: "  its peak memory", value: large.mb, unit: "MB", against: [at, usual.mb], atMost: 1.5 };
+}

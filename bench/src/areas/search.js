@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { buildLog } from "../logs.js";
 import { BIN, interleave, runNode } from "../measure.js";
+import { tenfoldRows } from "../rows.js";
 
 /** The text is in the last turn's message alone, so the whole log is read. */
 async function searchIn(dir, events) {
@@ -18,13 +19,5 @@ export default async function* search({ dir }) {
     usual: await searchIn(dir, 20_000),
     large: await searchIn(dir, 200_000),
   });
-  const at = "at 20,000";
-  yield {
-    name: "Searching 200,000 events",
-    value: large.ms,
-    unit: "ms",
-    against: [at, usual.ms],
-    atMost: 10,
-  };
-  yield { name: "  its peak memory", value: large.mb, unit: "MB", against: [at, usual.mb], atMost: 1.5 };
+  yield* tenfoldRows("Searching 200,000 events", "20,000", { usual, large });
 }

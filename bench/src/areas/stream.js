@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { AGENT, BIN, interleave, program, runNode } from "../measure.js";
+import { tenfoldRows } from "../rows.js";
 
 export default async function* stream({ dir }) {
   const agent = `'${process.execPath}' '${AGENT}'`;
@@ -23,13 +24,5 @@ export default async function* stream({ dir }) {
 
   const { usual, large } = await interleave(3, { usual: run(20_000, true), large: run(200_000, true) });
   if (large.bytes < 10 * usual.bytes) throw new Error("Some chunks were not printed.");
-  const at = "at 20,000";
-  yield {
-    name: "A turn of 200,000 chunks",
-    value: large.ms,
-    unit: "ms",
-    against: [at, usual.ms],
-    atMost: 10,
-  };
-  yield { name: "  its peak memory", value: large.mb, unit: "MB", against: [at, usual.mb], atMost: 1.5 };
+  yield* tenfoldRows("A turn of 200,000 chunks", "20,000", { usual, large });
 }
