@@ -33,6 +33,45 @@ test("a run parks at its plan and at an attempt, and goes on as a server's clien
   expect((await client.json(RUN)).error.code).toBe("unsupported");
 });
 
+test("a task whose turn is parked or blocked is shown as waiting, until it is seen to", async () => {
+  const { run, json, write } = project();
+  write("job.json", job(touching("a"), touching("b", { writer: "custom" })));
+  const withAgent = [...RUN, "--agent", "./no-such-agent"];
+  async function approve(id) {
+    const [approval] = (await json(["approvals", id])).values;
+    expectExit(await run(["approve", id, ...decisionFlags(approval)]), 0);
+  }
+  const waits = async () => (await json(["work", "status", "job"])).values[0].tasks.map((it) => it.waitsFor);
+  expectExit(await run(withAgent), 3);
+  await approve("job");
+
+  for (const { stdout, stderr } of [await run(withAgent), await run(["work", "status", "job"])]) {
+    expect(stdout).toMatch(/a +waiting +for a decision in job\.a\.1.*\n.*b +waiting +for a fix in job\.b\.1/);
+    expect(stderr).toMatch(/Task "b": custom is not installed.*\n.*no-such-agent/);
+  }
+  const fix = { kind: "fix", conversationId: "job.b.1", error: { code: "harness_unavailable" } };
+  expect(await waits()).toMatchObject([{ kind: "decision", conversationId: "job.a.1" }, fix]);
+  await approve("job.a.1");
+  expect(await waits()).toMatchObject([undefined, fix]);
+});
+
+test("the graph at a terminal shows a task as waiting while the run goes on", async ({ skip }) => {
+  needTerminal(skip);
+  const { atTerminal, run, json } = project({ id: "a", goal: ENDLESS });
+  const session = atTerminal([...RUN, "--approve", "wait"], { NO_COLOR: "1" });
+  for (const [id, sign] of [
+    ["job", "Approval needed"],
+    ["job.a.1", "a  waiting    for a decision in job.a.1"],
+  ]) {
+    await session.sees(sign);
+    const [approval] = (await json(["approvals", id])).values;
+    expectExit(await run(["approve", id, ...decisionFlags(approval)]), 0);
+  }
+  await session.sees("a  writing    attempt 1");
+  expectExit(await run(["work", "cancel", "job"]), 0);
+  expectExit(await session.done, 4);
+});
+
 test("editing, moving or reordering a pack asks for approval again, and redoes no accepted task", async () => {
   const withPacks = (a, b) => job(touching("a", { packs: a }), touching("b", { packs: b }));
   const { json, write, git } = repository({

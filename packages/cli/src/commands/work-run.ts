@@ -16,6 +16,7 @@ import { createLiveGraph } from "../work/live-graph.ts";
 import { prepare } from "../work/prepare.ts";
 import { requireAgents } from "../work/require-agents.ts";
 import { unreadyAgents } from "../work/unready-agents.ts";
+import { type ShownRun, withWaits } from "../work/waits.ts";
 
 interface WorkRunFlags {
   file?: string;
@@ -48,7 +49,7 @@ export async function workRun(context: Context, flags: WorkRunFlags): Promise<nu
   const plan = { ...prepared.plan, parallel: flags.parallel ?? prepared.plan.parallel };
   const { runId } = plan;
 
-  const graph = createLiveGraph(context, runId);
+  const graph = createLiveGraph(context, { runId, withWaits: (view) => withWaits(backend, view) });
   const signals = watchSignals(context);
   const over = new AbortController();
   const stop = new AbortController();
@@ -88,7 +89,10 @@ export async function workRun(context: Context, flags: WorkRunFlags): Promise<nu
   await cancelling;
 
   const outcome = result.outcome === "stopped" && signals.interrupted.aborted ? "cancelled" : result.outcome;
-  await report(context, { ...result, outcome }, { runId, file: flags.file });
+  const { view: stages } = result.state;
+  // The store may be what blocked the run, and its result must be told all the same.
+  const view = stages && (await withWaits(backend, stages).catch(() => stages));
+  await report(context, { ...result, outcome }, { runId, view, file: flags.file });
   const classes = outcome === "blocked" ? result.problems.map(({ error }) => error.class) : [];
   const willPass = classes.length > 0 && classes.every((each) => each === "transient");
   return willPass ? exitCodeOf("transient") : EXIT_CODES[outcome];
@@ -96,8 +100,8 @@ export async function workRun(context: Context, flags: WorkRunFlags): Promise<nu
 
 async function report(
   context: Context,
-  { outcome, state: { view }, approvals, problems }: WorkResult,
-  { runId, file }: { runId: string; file?: string },
+  { outcome, approvals, problems }: WorkResult,
+  { runId, view, file }: { runId: string; view?: ShownRun; file?: string },
 ): Promise<void> {
   const { terminal } = context;
   if (context.flags.json) await terminal.json([{ runId, outcome, ...view, approvals, problems }]);

@@ -1,12 +1,15 @@
 import type { Context } from "../context.ts";
 import { exitCodes } from "../exit-codes.ts";
 import { commandLine } from "../render/command-line.ts";
+import { printError } from "../report.ts";
 import { findRun } from "../work/find-run.ts";
 import { formatRun } from "../work/format-run.ts";
+import { withWaits } from "../work/waits.ts";
 
 export async function workStatus(context: Context, { run }: { run?: string }): Promise<number> {
   const { terminal } = context;
-  const { backend, runId, view } = await findRun(context, run);
+  const { backend, runId, view: stages } = await findRun(context, run);
+  const view = await withWaits(backend, stages);
   const attempts = view.tasks.flatMap((task) => task.attempts);
   const own = new Set([
     runId,
@@ -21,6 +24,10 @@ export async function workStatus(context: Context, { run }: { run?: string }): P
   await terminal.out.write(formatRun(runId, view, terminal.out.style));
   for (const { conversationId } of approvals)
     await terminal.hint(`A decision is needed: ${commandLine(context, "approvals", conversationId)}`);
+  for (const { id, waitsFor } of view.tasks) {
+    if (waitsFor?.kind === "fix" && waitsFor.error)
+      await printError(context, { ...waitsFor.error, message: `Task "${id}": ${waitsFor.error.message}` });
+  }
   const isOpen = view.tasks.some((task) => !["accepted", "failed", "blocked"].includes(task.status));
   if (isOpen && status !== "running" && status !== "waiting")
     await terminal.hint(`Nothing is running it. To go on: ${commandLine(context, "work", "run", "FILE")}`);

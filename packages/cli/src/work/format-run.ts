@@ -3,15 +3,17 @@ import { counted } from "../render/counted.ts";
 import { type Cell, formatTable } from "../render/table.ts";
 import type { Style } from "../terminal/style.ts";
 import { visible, visibleLine } from "../terminal/visible.ts";
+import type { ShownRun, ShownTask } from "./waits.ts";
 
 const DETAIL_LINES = 12;
 
-export const STATUS_MARKS: Record<TaskStatus, [mark: string, colour: keyof Style]> = {
+const STATUS_MARKS: Record<TaskStatus | "waiting", [mark: string, colour: keyof Style]> = {
   pending: ["○", "dim"],
   writing: ["●", "cyan"],
   checking: ["●", "cyan"],
   reviewing: ["●", "cyan"],
   merging: ["●", "cyan"],
+  waiting: ["?", "yellow"],
   accepted: ["✓", "green"],
   failed: ["✗", "red"],
   blocked: ["⊘", "yellow"],
@@ -34,8 +36,19 @@ export function summaryOf(runId: string, { tasks, approved, branch }: RunView): 
   return `${runId}: ${accepted} of ${counted(tasks.length, "task")} accepted${where}.`;
 }
 
+export function badgeOf({ status, waitsFor }: ShownTask): {
+  word: string;
+  mark: string;
+  colour: keyof Style;
+} {
+  const word = waitsFor ? "waiting" : status;
+  const [mark, colour] = STATUS_MARKS[word];
+  return { word, mark, colour };
+}
+
 /** What matters most about a task in its present state. */
-export function noteOn({ status, needs, attempts, commit, delivery }: TaskView): string {
+export function noteOn({ status, needs, attempts, commit, delivery, waitsFor }: ShownTask): string {
+  if (waitsFor) return `for a ${waitsFor.kind} in ${waitsFor.conversationId}`;
   if (commit) return short(commit) + (delivery === "changed" ? " (its source has changed since)" : "");
   if (status === "failed") return `after ${counted(attempts.length, "attempt")}`;
   if (status !== "pending" && status !== "blocked") return `attempt ${attempts.length}`;
@@ -55,11 +68,11 @@ export function changesOf(task: TaskView, before?: TaskView): string[] {
 }
 
 /** The whole run, with why each failed task failed. */
-export function formatRun(runId: string, view: RunView, style: Style): string {
+export function formatRun(runId: string, view: ShownRun, style: Style): string {
   const rows = view.tasks.map((task): Cell[] => {
-    const [mark, colour] = STATUS_MARKS[task.status];
+    const { word, mark, colour } = badgeOf(task);
     const paint = style[colour];
-    return [[mark, paint], task.id, [task.status, paint], [noteOn(task), style.dim], task.title];
+    return [[mark, paint], task.id, [word, paint], [noteOn(task), style.dim], task.title];
   });
   const failures = view.tasks
     .filter(({ status }) => status === "failed")
