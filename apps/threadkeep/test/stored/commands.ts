@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
-const BIN = fileURLToPath(new URL("../../dist/bin.js", import.meta.url));
+export const BIN = fileURLToPath(new URL("../../dist/bin.js", import.meta.url));
 
 /** Runs the built command with `--json`, and fails unless it exits as expected. */
 export function commandsIn({ cwd, env, nodeFlags = [] }) {

@@ -2,7 +2,15 @@
 // A later version may add fields to what it shows, hence toMatchObject.
 import { hash } from "node:crypto";
 import { on, once } from "node:events";
-import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { json as readJson } from "node:stream/consumers";
@@ -18,7 +26,9 @@ import { startStandInModel } from "@threadkeep/test-fixtures/real-agents/stand-i
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { createTokens, startWebhooks } from "@threadkeep/transport-http/server";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { needBubblewrap } from "../isolation/witness.ts";
 import { commandsIn } from "./commands.ts";
+import { readTexts, writeTexts } from "./file-texts.ts";
 import { observeConfig, observeLogs, observeProject, observeTokens, WEBHOOK_SECRET } from "./observe.ts";
 import { DRAFT, FIRST, gitIn, storyHarness } from "./story.ts";
 
@@ -147,6 +157,90 @@ describe.for(versions)("what %s stored", (version) => {
     }
     expect(await observeLogs(backend)).toMatchObject(expected("git").logs);
     await goOn(store, backend, clone());
+  });
+
+  /** A remote as it was bundled, and a new clone of its project. */
+  function restoreRemote() {
+    const here = tempDir();
+    const [remote, project, home] = ["remote.git", "clone", "home"].map((each) => join(here, each));
+    gitIn(here)("clone", "--mirror", sample("remote.bundle"), remote);
+    gitIn(here)("init", "--initial-branch=main", project);
+    gitIn(project)("pull", remote, "main");
+    const { prefix } = expected("remote");
+    const env = {
+      THREADKEEP_HOME: home,
+      THREADKEEP_STORE: "git:.",
+      THREADKEEP_REMOTE: remote,
+      THREADKEEP_REF_PREFIX: prefix,
+    };
+    const { json } = commandsIn({ cwd: project, env });
+    const run = (id, text) => json("run", "-c", id, "--approve", "all", text);
+    return { project, home, run, options: { repository: project, remote, prefix } };
+  }
+
+  test("a remote reads as it did, and its lease is honoured until it lapses", async () => {
+    const { leased, leasedAt, logs, notedCommit } = expected("remote");
+    const { project, options } = restoreRemote();
+    const store = closing(createGitStore(options));
+    const backend = closing(createBackend({ store }));
+    const minutesLater = (minutes) => Date.parse(leasedAt) + minutes * 60_000;
+    vi.useFakeTimers({ toFake: ["Date"], now: minutesLater(11) });
+    onTestFinished(() => void vi.useRealTimers());
+    expect(await observeLogs(backend)).toMatchObject(logs);
+    expect(await store.commitNotes.find(notedCommit)).toEqual({ conversationId: leased, turnId: "t1" });
+    expect(await store.lease(leased)).toBeUndefined();
+
+    vi.setSystemTime(minutesLater(13));
+    const runner = closing(
+      createRunner({ store, harnesses: [storyHarness()], claim: "none", workspace: { cwd: project } }),
+    );
+    expect(await runner.drive(leased)).toMatchObject({ outcome: "done" });
+    await backend.verify(leased);
+  });
+
+  test("a checkout that held saved work does not get it again", async () => {
+    const [held, fresh] = [restoreRemote(), restoreRemote()];
+    writeTexts(join(held.project, ".git/threadkeep-saved"), expected("remote").markers);
+    for (const { run } of [held, fresh]) await run("saved", "true");
+    expect([held, fresh].map(({ project }) => existsSync(join(project, "draft.txt")))).toEqual([false, true]);
+  });
+
+  test("a sandboxed conversation has the home and the work tree that it had", async ({ skip }) => {
+    needBubblewrap(skip);
+    const { project, home, run } = restoreRemote();
+    const { home: texts, worktree } = expected("remote");
+    writeTexts(home, texts);
+    gitIn(project)("worktree", "add", "-b", worktree.branch, worktree.path);
+    await run("boxed", "cp ~/note .");
+    expect(readFileSync(join(project, worktree.path, "note"), "utf8")).toBe("private\n");
+  });
+
+  /** The manifest and the journal name files by their paths, so they are moved to where the copy is. */
+  function moveSetup(moment) {
+    const { dir, before, [moment]: texts } = JSON.parse(readFileSync(sample("setup.json"), "utf8"));
+    const here = tempDir();
+    writeTexts(here, JSON.parse(JSON.stringify(texts).replaceAll(dir, here)));
+    const env = { HOME: join(here, "user"), THREADKEEP_HOME: join(here, "home") };
+    const { json } = commandsIn({ cwd: join(here, "shop"), env });
+    const setup = async (...flags) => (await json("setup", ...flags))[0];
+    const expectAsBefore = () => expect(readTexts(here)).toEqual({ ...before, "home/journal.lock": "" });
+    return { setup, expectAsBefore };
+  }
+
+  test("what setup wrote is taken out to the byte, or brought up to date with no --force", async () => {
+    for (const updateFirst of [false, true]) {
+      const { setup, expectAsBefore } = moveSetup("after");
+      if (updateFirst) expect((await setup("--all")).items.map(({ change }) => change)).toContain("update");
+      await setup("--remove");
+      await setup("--remove", "--project");
+      expectAsBefore();
+    }
+  });
+
+  test("the journal of a setup that was killed is undone", async () => {
+    const { setup, expectAsBefore } = moveSetup("killed");
+    expect(await setup("--remove")).toMatchObject({ kept: [], items: [] });
+    expectAsBefore();
   });
 
   test("a config with every top-level key means what it did", () => {

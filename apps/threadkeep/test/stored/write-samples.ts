@@ -23,6 +23,8 @@ import {
   WEBHOOK_SECRET,
 } from "./observe.ts";
 import { DRAFT, gitIn, tellStory, writeLongLog } from "./story.ts";
+import { sampleRemote } from "./write-remote.ts";
+import { sampleSetup } from "./write-setup.ts";
 import { EVERY_KEY, PROJECT_CONFIG, USER_CONFIG, workFile } from "./written-by-hand.ts";
 
 // Logs and trust records hold paths, so this one is the same on every machine.
@@ -161,6 +163,8 @@ write(out, "postgres.sql", postgres.dump(database));
 await postgres.close();
 write(out, "config.json", EVERY_KEY);
 write(out, "expected/config.json", observeConfig(readFileSync(join(out, "config.json"))));
+write(out, "setup.json", sampleSetup(ROOT));
+write(out, "expected/remote.json", await sampleRemote(ROOT, join(out, "remote.bundle")));
 write(out, "expected/sample.json", { root: ROOT, writtenAt: new Date(), notedCommit });
 cpSync(home, join(out, "home"), { recursive: true });
 cpSync(project, join(out, "project"), { recursive: true, filter: (path) => !path.endsWith("/.git") });
