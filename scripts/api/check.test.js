@@ -1,9 +1,12 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import ts from "typescript";
 import { expect, test } from "vitest";
 import { tempDir } from "../../test-fixtures/temp-dir.ts";
 import { checkReports } from "./check.js";
-import { describeExports } from "./exports.js";
+import { describeVariables } from "./environment.js";
+import { createDescriber } from "./exports.js";
+import { describeJsonOutput } from "./json-output.js";
 import { describeSchema } from "./json-schema.js";
 
 const RELEASED = `
@@ -13,10 +16,17 @@ export declare function open(options: Options, limit?: number): Promise<{ id: st
 export declare class Failure { constructor(code: string); code: string }
 `;
 
-function surfaceOf(source) {
-  const file = join(tempDir(), "index.ts");
+function compile(source) {
+  const dir = tempDir();
+  const file = join(dir, "index.ts");
   writeFileSync(file, source);
-  return describeExports([file], { strict: true, lib: ["lib.es5.d.ts"], types: [] }).get(file);
+  const program = ts.createProgram([file], { strict: true, lib: ["lib.es5.d.ts"], types: [] });
+  return { dir, file, program, describer: createDescriber(program, [file]) };
+}
+
+function surfaceOf(source) {
+  const { file, describer } = compile(source);
+  return describer.exportsOf(file);
 }
 
 function release(entries) {
@@ -61,6 +71,48 @@ test.for([
   const changed = surfaceOf(RELEASED.replace(from, to));
   expect(check(changed)).toMatch(/out of date.*pnpm api:update/);
   expect([check(changed, true), check(changed)]).toEqual([undefined, undefined]);
+});
+
+const COMMANDS = `
+export {};
+interface Terminal { json(values: readonly unknown[]): void }
+interface Grammar {
+  add(usage: string, summary: string, load: () => unknown): void;
+  group(name: string, summary: string): object;
+  command(parent: object, usage: string, summary: string, load: () => unknown): void;
+}
+declare const terminal: Terminal, env: Record<string, string>, { add, group, command }: Grammar;
+const DEPTH = "THREADKEEP_DEPTH";
+const printResult = (_: unknown, value: unknown) => terminal.json([value]);
+const list = () => terminal.json([{ id: env.THREADKEEP_HOME, depth: env[DEPTH] }]);
+function revoke() {
+  const { THREADKEEP_TOKEN: name } = env;
+  printResult(0, { name, revoked: true });
+}
+add("ls [id]", "Set THREADKEEP_HOME", () => () => list());
+const token = group("token", "");
+command(token, "revoke <name>", "", () => revoke);
+`;
+
+function commandsOf(source) {
+  const { program, ...rest } = compile(source);
+  return [...describeVariables(program), ...describeJsonOutput(program, rest)];
+}
+
+test.for([
+  ["env.THREADKEEP_HOME", "env.HOME", "THREADKEEP_HOME is gone"],
+  ["env[DEPTH]", "DEPTH", "THREADKEEP_DEPTH is gone"],
+  ["THREADKEEP_TOKEN: name", "name", "THREADKEEP_TOKEN is gone"],
+  ["{ id:", "{ name:", "threadkeep ls.id is gone"],
+  ["() => list()", "() => 0", "threadkeep ls is gone"],
+  ["revoked: true", "revoked: 1", "threadkeep token revoke.revoked is no longer boolean"],
+])("in a command, changing %j to %j is a break", ([from, to, told]) => {
+  const { check } = release(commandsOf(COMMANDS));
+  expect(check(commandsOf(COMMANDS.replace(from, to)))).toContain(`api.txt: ${told}\n`);
+});
+
+test("output that has no type is refused, since no report could hold it", () => {
+  expect(() => commandsOf(COMMANDS.replace("{ name, revoked: true }", "name as unknown"))).toThrow(/no type/);
 });
 
 test("a body's fields, and a whole surface, are held to the same rules", () => {

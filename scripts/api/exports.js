@@ -9,9 +9,8 @@ const PRIVATE = ts.ModifierFlags.NonPublicAccessibilityModifier;
 const isForeign = (symbol) =>
   symbol?.declarations?.some((node) => node.getSourceFile().fileName.includes("/node_modules/")) ?? false;
 
-/** What each of these source files exports, as a report's entries, by file. */
-export function describeExports(files, compilerOptions) {
-  const program = ts.createProgram(files, compilerOptions);
+/** Turns a program's types into a report's entries. Those that `files` export go by their names. */
+export function createDescriber(program, files) {
   const checker = program.getTypeChecker();
   const exportsOf = (file) =>
     checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file))).map((symbol) => ({
@@ -32,7 +31,7 @@ export function describeExports(files, compilerOptions) {
     .filter((type) => type.isUnion() && type.types.every(({ flags }) => flags & COMPOUND))
     .sort((a, b) => b.types.length - a.types.length);
 
-  function describe(file) {
+  function describe(fill) {
     const entries = [];
     const open = new Set();
 
@@ -131,17 +130,22 @@ export function describeExports(files, compilerOptions) {
       return calls.length > 0 ? "function" : "object";
     }
 
-    for (const { name, symbol } of exportsOf(file)) {
-      if (symbol.flags & SymbolFlags.Value)
-        entries.push({ path: name, types: typesOf(checker.getTypeOfSymbol(symbol), name, "out") });
-      if (!(symbol.flags & SymbolFlags.Type)) continue;
-      // Users may build or implement any type that they can name, but only we make a class's instances.
-      const [path, flow] = symbol.flags & SymbolFlags.Class ? [`${name}.prototype`, "out"] : [name, "both"];
-      const types = typesOf(checker.getDeclaredTypeOfSymbol(symbol), path, flow, { expand: true });
-      entries.push({ path, types });
-    }
+    fill((path, type, flow, how) => entries.push({ path, types: typesOf(type, path, flow, how) }));
     return entries;
   }
 
-  return new Map(files.map((file) => [file, describe(file)]));
+  function addExports(file, add) {
+    for (const { name, symbol } of exportsOf(file)) {
+      if (symbol.flags & SymbolFlags.Value) add(name, checker.getTypeOfSymbol(symbol), "out");
+      if (!(symbol.flags & SymbolFlags.Type)) continue;
+      // Users may build or implement any type that they can name, but only we make a class's instances.
+      const [path, flow] = symbol.flags & SymbolFlags.Class ? [`${name}.prototype`, "out"] : [name, "both"];
+      add(path, checker.getDeclaredTypeOfSymbol(symbol), flow, { expand: true });
+    }
+  }
+
+  return {
+    exportsOf: (file) => describe((add) => addExports(file, add)),
+    output: (path, type) => describe((add) => add(path, type, "out")),
+  };
 }

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
+import { parse as parseYaml } from "yaml";
 import { configJsonSchema } from "../../packages/cli/src/config/schema.ts";
 import { exitCodes } from "../../packages/cli/src/exit-codes.ts";
 import { createProgram } from "../../packages/cli/src/program.ts";
@@ -10,10 +11,12 @@ import { createToolbox } from "../../packages/mcp-bridge/src/server.ts";
 import { createMemoryStore } from "../../packages/testkit/src/index.ts";
 import { createHttpApi, createTokens } from "../../packages/transport-http/src/server/index.ts";
 import { workFileJsonSchema } from "../../packages/work/src/sources/file/schema.ts";
-import { describeExports } from "./exports.js";
+import { describeVariables } from "./environment.js";
+import { createDescriber } from "./exports.js";
+import { describeJsonOutput } from "./json-output.js";
 import { describeSchema } from "./json-schema.js";
 
-function describePackages(root) {
+function describeSource(root) {
   const packages = ["packages", "apps"]
     .flatMap((parent) => readdirSync(join(root, parent)).map((name) => join(root, parent, name)))
     .map((dir) => ({ dir, ...JSON.parse(readFileSync(join(dir, "package.json"), "utf8")) }))
@@ -31,11 +34,30 @@ function describePackages(root) {
   }
   const { config } = ts.readConfigFile(join(root, "tsconfig.json"), ts.sys.readFile);
   const { options } = ts.parseJsonConfigFileContent(config, ts.sys, root);
-  for (const [file, entries] of describeExports([...modules.keys()], options)) {
-    const name = modules.get(file);
-    surfaces[name] = [...(surfaces[name] ?? []), ...entries];
-  }
-  return surfaces;
+  const files = [...modules.keys()];
+  const program = ts.createProgram(files, options);
+  const describer = createDescriber(program, files);
+  for (const [file, name] of modules)
+    surfaces[name] = [...(surfaces[name] ?? []), ...describer.exportsOf(file)];
+  return {
+    ...surfaces,
+    environment: describeVariables(program),
+    "json-output": describeJsonOutput(program, { dir: join(root, "packages/cli/src"), describer }),
+  };
+}
+
+function describeAction(root) {
+  const { inputs, outputs } = parseYaml(readFileSync(join(root, "action.yml"), "utf8"));
+  return [
+    { path: "action", types: ["object"] },
+    ...Object.entries(inputs).map(([name, { required, default: value }]) => ({
+      flow: "in",
+      path: `action inputs.${name}`,
+      optional: !required,
+      types: ["text", ...(value === undefined ? [] : [`default ${JSON.stringify(value)}`])],
+    })),
+    ...Object.keys(outputs).map((name) => ({ flow: "out", path: `action outputs.${name}`, types: ["text"] })),
+  ];
 }
 
 function describeCommand(command, path) {
@@ -113,7 +135,8 @@ const describeTools = () =>
 /** All that is promised, read from the source, by the name of its report. */
 export async function describeSurfaces(root) {
   return {
-    ...describePackages(root),
+    ...describeSource(root),
+    action: describeAction(root),
     "command-line": [
       ...describeCommand(createProgram({ version: "0" }), "threadkeep"),
       ...Object.entries(exitCodes).map(([name, code]) => ({ path: `exit ${code}`, types: [name] })),
