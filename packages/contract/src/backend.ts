@@ -50,7 +50,8 @@ export interface EmitRequest {
 export const wakeRequestSchema = z.strictObject({ acceptResources: z.boolean().optional() });
 export type WakeRequest = z.input<typeof wakeRequestSchema>;
 
-export const negotiateRequestSchema = z.strictObject({
+/** Unlike other requests, it may hold unknown fields: a later client sends it before it knows whom it talks to. */
+export const negotiateRequestSchema = z.object({
   versions: z.array(z.int()).min(1).max(64).describe("The protocol versions that the client speaks"),
   require: z.array(z.string()).max(64).optional().describe("Capabilities that the client cannot do without"),
 });

@@ -5,7 +5,10 @@ import { errorInfoSchema } from "./errors.ts";
 import { imageSchema, partSchema, turnSettingsShape } from "./message.ts";
 import { commitIdSchema, savedWorkspaceSchema } from "./saved-workspace.ts";
 
-/** The `v` that this release writes. A writer refuses a log that holds a newer one. */
+/**
+ * The `v` that this release writes. A writer refuses a log that holds a newer one. An event needs a
+ * newer one if it does not fit its schema here, as with a new value of an enumeration or a new kind of part.
+ */
 export const FORMAT_VERSION = 1;
 
 const labels = z.record(z.string(), z.string());

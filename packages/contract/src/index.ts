@@ -128,38 +128,29 @@ export type {
   TurnContext,
   TurnResult,
 } from "./harness.ts";
-export {
-  type Grant,
-  grantSchema,
-  type HttpApi,
-  type HttpApiOptions,
-  type HttpBackend,
-  type HttpClient,
-  type HttpClientOptions,
-  type HttpListener,
-  type HttpServer,
-  type LinkRequest,
-  type RequestLog,
-  type Scope,
-  type SignedIn,
-  scopes,
-  type Tokens,
+export { CONTRACT_VERSION, type HarnessPackage, harnessPackageSchema } from "./harness-package.ts";
+export type {
+  HttpApi,
+  HttpApiOptions,
+  HttpBackend,
+  HttpClient,
+  HttpClientOptions,
+  HttpListener,
+  HttpServer,
+  RequestLog,
 } from "./http.ts";
 export { envNameSchema, idSchema, parseId } from "./ids.ts";
-export {
-  type Catalog,
-  type CatalogEntry,
-  type ChangeOptions,
-  CONTRACT_VERSION,
-  type HarnessInstallation,
-  type HarnessPackage,
-  type HarnessPlaces,
-  harnessPackageSchema,
-  type InstalledHarness,
-  type InstalledHarnesses,
-  type Installer,
-  type InstallerOptions,
-  type InstallOutcome,
+export type {
+  Catalog,
+  CatalogEntry,
+  ChangeOptions,
+  HarnessInstallation,
+  HarnessPlaces,
+  InstalledHarness,
+  InstalledHarnesses,
+  Installer,
+  InstallerOptions,
+  InstallOutcome,
 } from "./installation.ts";
 export { limits } from "./limits.ts";
 export type {
@@ -212,6 +203,15 @@ export {
   type StoredRecord,
   type StoreFinding,
 } from "./store.ts";
+export {
+  type Grant,
+  grantSchema,
+  type LinkRequest,
+  type Scope,
+  type SignedIn,
+  scopes,
+  type Tokens,
+} from "./tokens.ts";
 export {
   type ApprovalItem,
   describeRefusal,

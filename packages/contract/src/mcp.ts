@@ -1,8 +1,8 @@
 import type { Backend } from "./backend.ts";
 import type { Conversation } from "./conversation.ts";
 import type { Runner } from "./engine.ts";
-import type { Grant } from "./http.ts";
 import type { SendRequest } from "./message.ts";
+import type { Grant } from "./tokens.ts";
 
 /** All that an MCP caller may choose for a turn. */
 export interface Delegation {

@@ -61,3 +61,25 @@ test("folding in overlapping pieces gives the same transcript, and changes no ea
     expect(prior).toEqual(before);
   }
 });
+
+test("an event of a later format is read if it fits, and is otherwise a note", () => {
+  const later = [
+    ["agent.text", { text: "Hello", tone: "warm" }],
+    ["agent.text", { blocks: ["there"] }],
+    ["turn.blocked", { errors: [] }],
+    ["turn.novel", null],
+  ].map(([type, data], index) => ({
+    v: 2,
+    seq: index + 1,
+    at: "now",
+    actor: "me",
+    turnId: "t1",
+    type,
+    data,
+  }));
+  expect(foldTranscript(later).turns[0].items).toMatchObject([
+    { item: "text", text: "Hello" },
+    { mark: "note", detail: "Event 2 (agent.text) needs a later release of Threadkeep." },
+    { mark: "note", detail: "Event 3 (turn.blocked) needs a later release of Threadkeep." },
+  ]);
+});

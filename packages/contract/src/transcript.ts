@@ -1,5 +1,12 @@
 import type { ErrorInfo } from "./errors.ts";
-import type { EventData, EventOf, LogEvent } from "./events.ts";
+import {
+  type EventData,
+  type EventOf,
+  eventDataSchemas,
+  FORMAT_VERSION,
+  type KnownEventType,
+  type LogEvent,
+} from "./events.ts";
 import type { Part } from "./message.ts";
 
 export type TurnStatus =
@@ -52,7 +59,8 @@ export interface Transcript {
 
 /**
  * Events as people read them. It is pure, may begin anywhere in a log, skips events that it has
- * seen, and keeps the identity of turns and items that did not change.
+ * seen, and keeps the identity of turns and items that did not change. An event of a later format
+ * that it cannot read becomes a note.
  * @example transcript = foldTranscript(page.events, transcript);
  */
 export function foldTranscript(
@@ -93,8 +101,22 @@ export function describeRefusal({ host, last }: EventData<"agent.host_refused">)
   return `The sandbox refused a connection to ${host}.${last ? " Further ones are not listed." : ""}`;
 }
 
+/** A later format may give a known type other data. */
+function isUnreadable({ v, type, data }: LogEvent): boolean {
+  return (
+    v > FORMAT_VERSION &&
+    Object.hasOwn(eventDataSchemas, type) &&
+    !eventDataSchemas[type as KnownEventType].safeParse(data).success
+  );
+}
+
 function addToTurn(turn: TranscriptTurn, event: LogEvent): void {
   const stamp = { seq: event.seq, at: event.at };
+  if (isUnreadable(event)) {
+    const detail = `Event ${event.seq} (${event.type}) needs a later release of Threadkeep.`;
+    turn.items.push({ ...stamp, item: "mark", mark: "note", detail });
+    return;
+  }
   switch (event.type) {
     case "message.admitted":
       turn.message = { ...stamp, parts: event.data.parts, harness: event.data.harness, actor: event.actor };

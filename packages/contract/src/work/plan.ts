@@ -1,3 +1,5 @@
+import type { DeliveryOutcome } from "./events.ts";
+
 /** A task as it is approved, with every default filled in. */
 export interface Task {
   id: string;
@@ -70,5 +72,5 @@ export interface PreparedPlan {
   /** The very bytes that a pack's file had. */
   bytesOf(digest: string): Uint8Array;
   /** Tells a task's source of its result. It may be called again with the same key, and then does nothing twice. */
-  deliver(delivery: Delivery, signal?: AbortSignal): Promise<"delivered" | "changed" | "not_needed">;
+  deliver(delivery: Delivery, signal?: AbortSignal): Promise<DeliveryOutcome>;
 }

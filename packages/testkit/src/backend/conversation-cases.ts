@@ -22,6 +22,11 @@ export const conversationCases: Cases<BackendSubject> = {
     );
   },
 
+  async "negotiate answers a later client, whose request has more fields"({ backend }) {
+    const request = { versions: [PROTOCOL_VERSION, 9999], novel: true };
+    assert.equal((await backend.negotiate(request)).version, PROTOCOL_VERSION);
+  },
+
   async "creating an id that exists returns that conversation unchanged"({ backend }) {
     const first = await backend.createConversation({ id: "PR-42", title: "First", labels: { team: "a" } });
     assertHas(conversationSchema.parse(first), { id: "pr-42", status: "idle", title: "First", lastSeq: 1 });
