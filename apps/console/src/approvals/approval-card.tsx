@@ -3,6 +3,7 @@ import { type Decision, limits, type PendingApproval, type ToolKind } from "@thr
 import { isUnknownAction } from "@threadkeep/internal/approval/action";
 import { Check, ShieldQuestion, X } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useId, useState } from "react";
+import { ControlNotice, useControl } from "../conversation/control.tsx";
 import { useSession } from "../session/session.ts";
 import { isShortcut } from "../shell/shortcuts.tsx";
 import { Exact } from "../text/exact.tsx";
@@ -25,10 +26,13 @@ const QUESTIONS: Record<ToolKind, string> = {
 };
 const KEYS: Record<string, Decision> = { a: "allow", d: "deny" };
 
-type Approval = Pick<PendingApproval, "conversationId" | "approvalId" | "digest" | "action" | "needsPerson">;
+type Approval = Pick<
+  PendingApproval,
+  "conversationId" | "approvalId" | "digest" | "action" | "needsPerson" | "seq"
+>;
 
 export function ApprovalCard({ approval, origin }: { approval: Approval; origin?: ReactNode }) {
-  const { conversationId, approvalId, digest, action, needsPerson } = approval;
+  const { conversationId, approvalId, digest, action, needsPerson, seq } = approval;
   const { backend, can } = useSession();
   const queries = useQueryClient();
   const heading = useId();
@@ -38,13 +42,14 @@ export function ApprovalCard({ approval, origin }: { approval: Approval; origin?
       backend.decide(conversationId, { approvalId, digest, decision, reason: reason.trim() || undefined }),
     onSuccess: () => queries.invalidateQueries({ queryKey: APPROVALS }),
   });
-  const settled = isPending || isSuccess;
+  const control = useControl(conversationId, seq);
+  const disabled = isPending || isSuccess || control !== undefined;
 
   // The second click of a double click must not land on the approval that slides into this one's place.
   const onClick = (decision: Decision) => (event: MouseEvent) => event.detail <= 1 && mutate(decision);
   function onKeyDown(event: KeyboardEvent): void {
     const decision = KEYS[event.key];
-    if (decision && can("approve") && !settled && !event.repeat && isShortcut(event.nativeEvent))
+    if (decision && can("approve") && !disabled && !event.repeat && isShortcut(event.nativeEvent))
       mutate(decision);
   }
 
@@ -81,6 +86,7 @@ export function ApprovalCard({ approval, origin }: { approval: Approval; origin?
         <Code text={JSON.stringify(action, null, 2)} language="json" />
       </Fold>
       <Failure error={error} />
+      <ControlNotice control={control} only="decide" />
       {can("approve") ? (
         <footer>
           <input
@@ -90,10 +96,10 @@ export function ApprovalCard({ approval, origin }: { approval: Approval; origin?
             value={reason}
             onChange={({ target }) => setReason(target.value)}
           />
-          <button type="button" disabled={settled} onClick={onClick("deny")}>
+          <button type="button" disabled={disabled} onClick={onClick("deny")}>
             <X /> Deny
           </button>
-          <button type="button" className="primary" disabled={settled} onClick={onClick("allow")}>
+          <button type="button" className="primary" disabled={disabled} onClick={onClick("allow")}>
             <Check /> Allow
           </button>
         </footer>

@@ -3,8 +3,18 @@ import { createCell } from "../cell.ts";
 import { navigate } from "../shell/hash-routing.ts";
 import { exactText } from "../text/exact.tsx";
 
-/** Undefined in a browser that has no notifications. */
-export const permission = createCell<NotificationPermission | undefined>(globalThis.Notification?.permission);
+/** Undefined in a browser in which a page cannot notify. */
+export const permission = createCell(permissionAtStart());
+
+function permissionAtStart(): NotificationPermission | undefined {
+  try {
+    // A phone gives the permission, but lets only a service worker notify. Until it is given, a try shows nothing.
+    if (Notification.permission === "default") new Notification("");
+    return Notification.permission;
+  } catch {
+    return undefined;
+  }
+}
 
 export async function askToNotify(): Promise<void> {
   permission.set(await Notification.requestPermission());
@@ -23,7 +33,7 @@ export function notify({ conversationId, approvalId, title }: PendingApproval): 
       navigate("/inbox");
     };
   } catch {
-    // Browsers on phones let only a service worker notify.
+    // A phone on which the permission was given anyway.
     permission.set(undefined);
   }
 }

@@ -21,11 +21,13 @@ interface Props {
   workspace?: string;
   /** A turn is unfinished, so this one will queue. */
   busy?: boolean;
+  /** A message would be refused now. A draft can still be written. */
+  withheld?: boolean;
   onSent(receipt: Receipt): void;
   children?: ReactNode;
 }
 
-export function Composer({ id, harness, workspace, busy, onSent, children }: Props) {
+export function Composer({ id, harness, workspace, busy, withheld, onSent, children }: Props) {
   const { backend, grant } = useSession();
   const cell = stored(`draft:${id ?? ""}`, draftSchema);
   const draft = useCell(cell);
@@ -47,7 +49,7 @@ export function Composer({ id, harness, workspace, busy, onSent, children }: Pro
     },
     onSuccess: (receipt) => onSent(receipt),
   });
-  const sendable = Boolean(draft?.text.trim()) && !isPending;
+  const sendable = Boolean(draft?.text.trim()) && !isPending && !withheld;
   const send = () => draft && sendable && mutate(draft);
 
   function onKeyDown(event: KeyboardEvent): void {

@@ -28,6 +28,7 @@ export function ConversationHeader(props: { id: string; conversation?: Conversat
         <button
           type="button"
           className="quiet"
+          aria-label="Export"
           disabled={exporting.isPending}
           onClick={() => exporting.mutate()}
         >
@@ -49,7 +50,7 @@ export function ConversationHeader(props: { id: string; conversation?: Conversat
         {conversation &&
           labelsOf(conversation).map((label) => (
             <bdi key={label} className="tag">
-              {label}
+              {inOrder(label)}
             </bdi>
           ))}
       </p>

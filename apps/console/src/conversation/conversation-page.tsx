@@ -9,6 +9,7 @@ import { usePageTitle } from "../ui/page-title.ts";
 import { Empty, Failure, Loading } from "../ui/states.tsx";
 import { GraphView } from "../work/graph-view.tsx";
 import { Composer } from "./composer.tsx";
+import { ControlNotice, useControl } from "./control.tsx";
 import { ConversationHeader } from "./conversation-header.tsx";
 import { TimelineView } from "./timeline-view.tsx";
 import { TranscriptView } from "./transcript-view.tsx";
@@ -61,7 +62,8 @@ export function ConversationPage({ id, view = "transcript" }: { id: string; view
 
 function Dock({ conversation, onSent }: { conversation: Conversation; onSent(): void }) {
   const { backend, can } = useSession();
-  const { id, status, harness, turnId } = conversation;
+  const { id, status, harness, turnId, lastSeq } = conversation;
+  const control = useControl(id, lastSeq);
   const cancel = useMutation({ mutationFn: (turnId: string) => backend.cancel(id, { turnId }) });
   if (status === "closed")
     return <p className="dock column muted">This conversation is closed. Fork a turn to go on from it.</p>;
@@ -75,10 +77,18 @@ function Dock({ conversation, onSent }: { conversation: Conversation; onSent(): 
   return (
     <div className="dock column stack">
       <Failure error={cancel.error} />
-      <Composer id={id} harness={harness} busy={turnId !== undefined} onSent={onSent}>
+      <ControlNotice control={control} only="send" />
+      <Composer
+        id={id}
+        harness={harness}
+        busy={turnId !== undefined}
+        withheld={control !== undefined}
+        onSent={onSent}
+      >
         {turnId && (
           <button
             type="button"
+            aria-label="Cancel turn"
             disabled={cancel.isPending}
             onClick={({ detail }) => detail <= 1 && cancel.mutate(turnId)}
           >

@@ -18,7 +18,7 @@ import {
 import { memo } from "react";
 import { ActionView } from "../approvals/action-view.tsx";
 import { ApprovalCard } from "../approvals/approval-card.tsx";
-import { exactText } from "../text/exact.tsx";
+import { exactText, inOrder } from "../text/exact.tsx";
 import { Code } from "../text/highlighted.tsx";
 import { Images } from "../text/images.tsx";
 import { Markdown } from "../text/markdown.tsx";
@@ -83,7 +83,7 @@ function describeMark({ mark, detail }: Extract<TranscriptItem, { item: "mark" }
     case "blocked":
       return "Blocked: it could not start";
     case "note":
-      return detail;
+      return detail && inOrder(detail);
   }
 }
 
@@ -151,13 +151,17 @@ function Decided({ approval }: { approval: ApprovalItem }) {
         {verdict}
         {decidedBy && ` by ${decidedBy}`}
       </b>
-      {reason ? <bdi className="clip">“{reason}”</bdi> : <code className="clip">{exactText(title)}</code>}
+      {reason ? (
+        <bdi className="clip">“{inOrder(reason)}”</bdi>
+      ) : (
+        <code className="clip">{exactText(title)}</code>
+      )}
     </>
   );
   return (
     <Fold className={`decided ${state}`} summary={summary}>
       <ActionView action={action} />
-      {reason && <p className="verbatim">{reason}</p>}
+      {reason && <p className="verbatim">{inOrder(reason)}</p>}
     </Fold>
   );
 }

@@ -2,7 +2,7 @@ import { type TranscriptTurn, textOf } from "@threadkeep/contract";
 import { oneLine } from "@threadkeep/internal/text/one-line";
 import { ChartGantt } from "lucide-react";
 import { Link } from "wouter";
-import { exactText } from "../text/exact.tsx";
+import { exactText, inOrder } from "../text/exact.tsx";
 import { Empty } from "../ui/states.tsx";
 import { StatusBadge } from "../ui/status.tsx";
 import { formatDuration, useNow } from "../ui/time.tsx";
@@ -64,7 +64,7 @@ function Timeline({
     <section className="timeline card" aria-label={`Timeline of turn ${turnId}`}>
       <header>
         <Link className="clip" href={`/c/${id}?at=${(message ?? items[0])?.seq}`}>
-          <bdi>{message ? oneLine(textOf(message.parts)) : `Turn ${turnId}`}</bdi>
+          <bdi>{message ? inOrder(oneLine(textOf(message.parts))) : `Turn ${turnId}`}</bdi>
         </Link>
         {(end || current) && <StatusBadge status={turn.status} />}
         <b>{formatDuration(total)}</b>

@@ -52,7 +52,7 @@ function Message({ id, message }: { id: string; message: NonNullable<TranscriptT
           {part.type === "image" && <Images images={[part]} from={actor} />}
           {part.type === "resource_link" && (
             <SafeLink href={part.uri}>
-              <Paperclip /> {part.name || part.uri}
+              <Paperclip /> {inOrder(part.name || part.uri)}
             </SafeLink>
           )}
         </div>
@@ -70,7 +70,7 @@ function Plan({ entries }: { entries: NonNullable<TranscriptTurn["plan"]> }) {
         const Icon = PLAN_ICONS[status] ?? Circle;
         return (
           <li key={index} data-status={status}>
-            <Icon role="img" aria-label={status} /> {text}
+            <Icon role="img" aria-label={status} /> {inOrder(text)}
           </li>
         );
       })}
@@ -93,12 +93,12 @@ function Footer({ id, turn }: Omit<Props, "current">) {
             by {end?.actor}
             {end?.reason && (
               <>
-                : <bdi>{end.reason}</bdi>
+                : <bdi>{inOrder(end.reason)}</bdi>
               </>
             )}
           </span>
         )}
-        {end?.stopReason && end.stopReason !== "end_turn" && <span>{end.stopReason}</span>}
+        {end?.stopReason && end.stopReason !== "end_turn" && <span>{inOrder(end.stopReason)}</span>}
         {end && startedAt && <span>{formatDuration(Date.parse(end.at) - Date.parse(startedAt))}</span>}
         {can("send") && status === "blocked" && (
           <button type="button" className="quiet" onClick={() => wake.mutate()}>

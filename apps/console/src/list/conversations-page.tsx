@@ -112,7 +112,7 @@ function Row(conversation: Conversation) {
           {harness && <span>{harness}</span>}
           {labelsOf(conversation).map((label) => (
             <bdi key={label} className="tag">
-              {label}
+              {inOrder(label)}
             </bdi>
           ))}
         </span>

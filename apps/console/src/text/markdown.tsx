@@ -3,6 +3,7 @@ import { memo, useDeferredValue } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { Boundary } from "../ui/boundary.tsx";
+import { Exact, inOrder } from "./exact.tsx";
 import { Code } from "./highlighted.tsx";
 import { isQuickToParse } from "./quick-to-parse.ts";
 import { SafeLink } from "./safe-link.tsx";
@@ -13,8 +14,13 @@ const components: Components = {
   // Loading an image would tell its host who reads this, and could carry data out in its address.
   img: ({ src, alt }) => (
     <SafeLink href={String(src ?? "")}>
-      <ImageOff /> {alt || "image"}
+      <ImageOff /> {inOrder(alt || "image")}
     </SafeLink>
+  ),
+  code: ({ children }) => (
+    <code>
+      <Exact text={String(children ?? "")} />
+    </code>
   ),
   input: ({ checked }) => (
     <span role="img" aria-label={checked ? "done" : "not done"}>
@@ -34,13 +40,25 @@ const components: Components = {
   },
 };
 
-const plugins = [remarkGfm];
+interface TreeNode {
+  tagName?: string;
+  value?: string;
+  children?: TreeNode[];
+}
 
-const Plain = ({ text }: { text: string }) => <p className="verbatim">{text}</p>;
+/** It works on the parsed text, since the source can give a character as `&#x202e;`. Code is left to `Exact`. */
+function putInOrder(node: TreeNode): void {
+  if (node.value) node.value = inOrder(node.value);
+  if (node.tagName !== "code") node.children?.forEach(putInOrder);
+}
+
+const plugins = { remarkPlugins: [remarkGfm], rehypePlugins: [() => putInOrder] };
+
+const Plain = ({ text }: { text: string }) => <p className="verbatim">{inOrder(text)}</p>;
 
 const Parsed = memo(({ text }: { text: string }) =>
   isQuickToParse(text) ? (
-    <ReactMarkdown remarkPlugins={plugins} components={components}>
+    <ReactMarkdown {...plugins} components={components}>
       {text}
     </ReactMarkdown>
   ) : (

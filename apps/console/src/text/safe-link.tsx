@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { exactText } from "./exact.tsx";
 
 const FOLLOWABLE = /^(https?:\/\/|mailto:)/i;
 
@@ -6,7 +7,7 @@ const FOLLOWABLE = /^(https?:\/\/|mailto:)/i;
 export function SafeLink({ href = "", children }: { href?: string; children: ReactNode }) {
   if (!FOLLOWABLE.test(href)) return <span>{children}</span>;
   return (
-    <a href={href} title={href} target="_blank" rel="noopener noreferrer nofollow">
+    <a href={href} title={exactText(href)} target="_blank" rel="noopener noreferrer nofollow">
       {children}
     </a>
   );

@@ -1,6 +1,7 @@
 import { toErrorInfo } from "@threadkeep/contract";
 import { CircleAlert, LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
+import { inOrder } from "../text/exact.tsx";
 
 export const Loading = () => (
   <p className="loading" role="status">
@@ -38,8 +39,8 @@ export function Problem(props: { message: string; hint?: string; role?: "alert";
     <div className="problem" role={props.role}>
       <CircleAlert />
       <div>
-        <p>{props.message}</p>
-        {props.hint && <p className="hint">{props.hint}</p>}
+        <p>{inOrder(props.message)}</p>
+        {props.hint && <p className="hint">{inOrder(props.hint)}</p>}
       </div>
       {props.children}
     </div>

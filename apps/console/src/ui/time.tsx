@@ -25,12 +25,16 @@ export function formatDuration(ms: number): string {
 
 const exact = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
+export function formatTime(at: string): string {
+  const time = Date.parse(at);
+  return Number.isNaN(time) ? at : exact.format(time);
+}
+
 export function Ago({ at }: { at: string }) {
-  const then = Date.parse(at);
-  const ms = useNow(30_000) - then;
+  const ms = useNow(30_000) - Date.parse(at);
   const [unit, size] = UNITS.find(([, size]) => ms >= size) ?? ["s", 1];
   return (
-    <time dateTime={at} title={Number.isNaN(then) ? at : exact.format(then)}>
+    <time dateTime={at} title={formatTime(at)}>
       {unit === "s" ? "just now" : `${Math.floor(ms / size)} ${unit} ago`}
     </time>
   );

@@ -1,18 +1,30 @@
-import type { AttemptView, RunView, TaskView } from "@threadkeep/contract/work";
+import {
+  type AttemptView,
+  foldWork,
+  type RunView,
+  type TaskView,
+  workEventTypes,
+} from "@threadkeep/contract/work";
 import { Workflow } from "lucide-react";
 import { Link } from "wouter";
+import { useFoldedEvents } from "../conversation/use-folded-events.ts";
 import { inOrder } from "../text/exact.tsx";
 import { Code } from "../text/highlighted.tsx";
 import { Fold } from "../ui/fold.tsx";
 import { Empty, Failure, Loading } from "../ui/states.tsx";
 import { StatusBadge } from "../ui/status.tsx";
 import { layOut, NODE } from "./layout.ts";
-import { useRun } from "./use-run.ts";
 
 const MOST_TASKS = 300;
 
 export function GraphView({ id, lastSeq, running }: { id: string; lastSeq: number; running: boolean }) {
-  const { run, error, isPending, refetch } = useRun(id, lastSeq);
+  const { state, error, isPending, refetch } = useFoldedEvents({
+    id,
+    type: workEventTypes,
+    fold: foldWork,
+    lastSeq,
+  });
+  const run = state?.view;
   const tasks = run?.tasks.slice(0, MOST_TASKS) ?? [];
   return (
     <div className="scroller">
@@ -139,7 +151,7 @@ function Attempts({ task: { id, commit, attempts } }: { task: TaskView }) {
               <Link href={`/c/${conversationId}`}>Writer</Link>
               {gatesConversationId && <Link href={`/c/${gatesConversationId}`}>Gates</Link>}
               {reviewConversationId && <Link href={`/c/${reviewConversationId}`}>Review</Link>}
-              {abandoned && <span className="muted">{abandoned}</span>}
+              {abandoned && <span className="muted">{inOrder(abandoned)}</span>}
             </p>
             {failure && (
               <Fold className="denied small" summary={<b>{CAUSES[failure.cause] ?? failure.cause}</b>}>

@@ -1,0 +1,55 @@
+import type { EventOf, LogEvent } from "@threadkeep/contract";
+import { Lock } from "lucide-react";
+import { useEffect, useState, useSyncExternalStore } from "react";
+import { useSession } from "../session/session.ts";
+import { formatTime } from "../ui/time.tsx";
+import { useFoldedEvents } from "./use-folded-events.ts";
+
+/** Most logs hold no control event, and must not be read whole for one. If one is missed, the server's refusal tells. */
+const EVENTS_SEARCHED = 10_000;
+
+type Acquired = EventOf<"control.acquired">;
+
+/**
+ * The control that another client holds now, under which the server refuses the console's messages
+ * and decisions. `knownSeq` is a recent event of the conversation.
+ */
+export function useControl(id: string, knownSeq: number): Acquired | undefined {
+  const { changed } = useSession().live;
+  const heardSeq = useSyncExternalStore(
+    changed.subscribe,
+    () => changed.get().find((change) => change.id === id)?.conversation?.lastSeq ?? 0,
+  );
+  const lastSeq = Math.max(knownSeq, heardSeq);
+  const { state: last, error } = useFoldedEvents({
+    id,
+    type: ["control.acquired", "control.released"],
+    fold: (events, prior?: LogEvent) => events.at(-1) ?? prior,
+    after: Math.max(0, lastSeq - EVENTS_SEARCHED),
+    lastSeq,
+  });
+  const control = !error && last?.type === "control.acquired" ? last : undefined;
+  return useIsAhead(control?.data.expiresAt) ? control : undefined;
+}
+
+/** Whether a time has yet to come. Control runs out with no event, so this draws again when it does. */
+function useIsAhead(time = ""): boolean {
+  const [passed, setPassed] = useState<string>();
+  const ahead = time !== passed && Date.parse(time) > Date.now();
+  useEffect(() => {
+    if (!ahead) return;
+    const timer = setTimeout(setPassed, Date.parse(time) - Date.now(), time);
+    return () => clearTimeout(timer);
+  }, [ahead, time]);
+  return ahead;
+}
+
+export function ControlNotice({ control, only }: { control?: Acquired; only: "send" | "decide" }) {
+  if (!control) return null;
+  return (
+    <p className="muted small" role="status">
+      <Lock /> <b>{control.actor}</b> controls this conversation until {formatTime(control.data.expiresAt)}.
+      Meanwhile only that client can {only}.
+    </p>
+  );
+}

@@ -1,0 +1,40 @@
+import { useQuery } from "@tanstack/react-query";
+import type { LogEvent } from "@threadkeep/contract";
+import { useEffect } from "react";
+import { useSession } from "../session/session.ts";
+
+interface Options<State> {
+  id: string;
+  /** The types to read. Those who ask for the same share one state, so they must fold alike. */
+  type: string[];
+  fold(events: LogEvent[], prior?: State): State;
+  /** Where the first read begins. Default: at the start. */
+  after?: number;
+  lastSeq: number;
+}
+
+/** What some types of a conversation's events add up to, read on from where it was until it has reached `lastSeq`. */
+export function useFoldedEvents<State>({ id, type, fold, after, lastSeq }: Options<State>) {
+  const { backend, can } = useSession();
+  const { data, error, isPending, isFetching, refetch } = useQuery({
+    queryKey: ["folded", id, type],
+    enabled: can("read"),
+    // A cursor that is refused must not come back with the next visit.
+    gcTime: 0,
+    structuralSharing: false,
+    async queryFn({ client, queryKey }) {
+      let { state, cursor } = client.getQueryData<{ state?: State; cursor?: string }>(queryKey) ?? {};
+      for (let more = true; more; ) {
+        const page = await backend.getEvents(id, { type, after: cursor ?? after });
+        state = fold(page.events, state);
+        ({ cursor, more } = page);
+      }
+      return { state, cursor };
+    },
+  });
+  const behind = Number.parseInt(data?.cursor ?? "", 10) < lastSeq;
+  useEffect(() => {
+    if (behind && !isFetching && !error) refetch();
+  }, [behind, isFetching, error, refetch]);
+  return { state: data?.state, error, isPending, refetch };
+}
