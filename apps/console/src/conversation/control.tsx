@@ -1,7 +1,7 @@
 import type { EventOf, LogEvent } from "@threadkeep/contract";
 import { Lock } from "lucide-react";
-import { useEffect, useState, useSyncExternalStore } from "react";
-import { useSession } from "../session/session.ts";
+import { useEffect, useState } from "react";
+import { useLastChange } from "../live/use-last-change.ts";
 import { formatTime } from "../ui/time.tsx";
 import { useFoldedEvents } from "./use-folded-events.ts";
 
@@ -15,12 +15,7 @@ type Acquired = EventOf<"control.acquired">;
  * and decisions. `knownSeq` is a recent event of the conversation.
  */
 export function useControl(id: string, knownSeq: number): Acquired | undefined {
-  const { changed } = useSession().live;
-  const heardSeq = useSyncExternalStore(
-    changed.subscribe,
-    () => changed.get().find((change) => change.id === id)?.conversation?.lastSeq ?? 0,
-  );
-  const lastSeq = Math.max(knownSeq, heardSeq);
+  const lastSeq = Math.max(knownSeq, useLastChange(id)?.conversation?.lastSeq ?? 0);
   const { state: last, error } = useFoldedEvents({
     id,
     type: ["control.acquired", "control.released"],

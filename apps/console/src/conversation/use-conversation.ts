@@ -1,8 +1,10 @@
-import { useQuery } from "@tanstack/react-query";
+import { skipToken, useQuery } from "@tanstack/react-query";
+import type { Conversation } from "@threadkeep/contract";
 import { useEffect, useMemo } from "react";
 import { useCell } from "../cell.ts";
 import { RECHECK_MS } from "../list/use-conversations.ts";
 import { mergeChanges } from "../live/merge-changes.ts";
+import { useLastChange } from "../live/use-last-change.ts";
 import { useSession } from "../session/session.ts";
 import { createLogReader } from "./log-reader.ts";
 
@@ -15,12 +17,17 @@ export function useConversation(id: string, at: number | undefined) {
     return live.subscribe((change) => (!change || change.id === id) && reader.refresh());
   }, [reader, live, id, at]);
 
+  return { conversation: useSummary(id), reader, ...useCell(reader.state) };
+}
+
+/** A conversation's summary, kept up to date. Undefined until it exists and has been read. */
+export function useSummary(id: string | undefined): Conversation | undefined {
+  const { backend } = useSession();
   const { data } = useQuery({
     queryKey: ["conversation", id],
-    queryFn: () => backend.getConversation(id),
+    queryFn: id === undefined ? skipToken : () => backend.getConversation(id),
     refetchInterval: RECHECK_MS,
   });
-  const changes = useCell(live.changed).filter((change) => change.id === id);
-  const [conversation] = mergeChanges(data ? [data] : [], changes);
-  return { conversation, reader, ...useCell(reader.state) };
+  const change = useLastChange(id);
+  return mergeChanges(data ? [data] : [], change ? [change] : [])[0];
 }

@@ -7,6 +7,7 @@ import {
 } from "@threadkeep/contract/work";
 import { Workflow } from "lucide-react";
 import { Link } from "wouter";
+import { useSummary } from "../conversation/use-conversation.ts";
 import { useFoldedEvents } from "../conversation/use-folded-events.ts";
 import { inOrder } from "../text/exact.tsx";
 import { Code } from "../text/highlighted.tsx";
@@ -86,29 +87,31 @@ function Graph({ tasks }: { tasks: TaskView[] }) {
             <path key={`${need}/${id}`} d={path} className={accepted.has(need) ? "met" : undefined} />
           ))}
         </svg>
-        {tasks.map((task) => {
-          const { x, y } = places.get(task.id) ?? {};
-          return (
-            <div
-              key={task.id}
-              className="node"
-              data-status={task.status}
-              style={{ ...NODE, left: x, top: y }}
-            >
-              <Node task={task} />
-            </div>
-          );
-        })}
+        {tasks.map((task) => (
+          <Node key={task.id} task={task} {...places.get(task.id)} />
+        ))}
       </div>
     </section>
   );
 }
 
-function Node({ task: { id, title, needs, status, attempts, maxAttempts } }: { task: TaskView }) {
+/** The conversation in which a task's present stage runs. */
+function stageConversation({ status, attempts }: TaskView): string | undefined {
   const last = attempts.at(-1);
-  const conversation = (status === "reviewing" && last?.reviewConversationId) || last?.conversationId;
+  if (status === "writing") return last?.conversationId;
+  if (status === "reviewing") return last?.reviewConversationId;
+  return status === "checking" || status === "merging" ? last?.gatesConversationId : undefined;
+}
+
+function Node({ task, x, y }: { task: TaskView; x?: number; y?: number }) {
+  const { id, title, needs, attempts, maxAttempts } = task;
+  const last = attempts.at(-1);
+  // A run's log has the stage, but only the stage's own conversation knows that it needs a person.
+  const stage = useSummary(stageConversation(task));
+  const status = stage?.status === "waiting" || stage?.status === "blocked" ? "waiting" : task.status;
+  const conversation = stage?.id ?? last?.conversationId;
   return (
-    <>
+    <div className="node" data-status={status} style={{ ...NODE, left: x, top: y }}>
       <b className="clip">
         {conversation ? (
           <Link href={`/c/${conversation}`} data-stop>
@@ -124,7 +127,7 @@ function Node({ task: { id, title, needs, status, attempts, maxAttempts } }: { t
         {attempts.length > 1 && <span title={`At most ${maxAttempts}`}>try {last?.number}</span>}
       </span>
       {needs.length > 0 && <span className="unseen">Needs {needs.join(", ")}</span>}
-    </>
+    </div>
   );
 }
 

@@ -39,3 +39,23 @@ test("a run's plan is approved in the inbox, its graph follows it, and a node le
   await page.locator("header").getByRole("link", { name: "shop", exact: true }).click();
   await graph.waitFor();
 });
+
+test("a task that is held up by an approval shows as waiting, and leads to it", async () => {
+  const server = await startServer();
+  const { tk } = server;
+  const tasks = [{ id: "api", goal: "touch api", writer: "shell", reviewer: "none" }];
+  tk.write("work.json", { id: "shop", tasks });
+  await tk.sh("git add -A && git -c user.name=t -c user.email=t@localhost commit -qm start");
+  const run = tk.start(["work", "run", "work.json", "--approve", "wait"]);
+  const page = await signedIn(server, "/inbox");
+  await button(page, "Allow").click();
+
+  await page.goto(`${server.url}/#/c/shop/graph`);
+  const graph = page.getByRole("region", { name: "Graph of tasks" });
+  await shows(graph, "waiting");
+  await graph.getByRole("link", { name: "api" }).click();
+  await button(approval(page), "Allow").click();
+  await page.goBack();
+  await shows(graph, "accepted");
+  expect((await run.done).code).toBe(0);
+});
