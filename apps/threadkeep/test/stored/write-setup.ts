@@ -34,6 +34,6 @@ export function sampleSetup(root) {
   const after = readTexts(dir);
   rmSync(dir, { recursive: true });
   writeTexts(dir, BY_HAND);
-  assert.equal(setup([], ["--import", join(import.meta.dirname, "killed-in-setup.js")]), "SIGKILL");
+  assert.equal(setup([], ["--import", import.meta.resolve("./killed-in-setup.js")]), "SIGKILL");
   return { dir, before: BY_HAND, after, killed: readTexts(dir) };
 }
