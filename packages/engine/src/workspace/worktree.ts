@@ -1,6 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { ThreadkeepError } from "@threadkeep/contract";
+import { isWithin, realPathOf } from "@threadkeep/internal/fs/paths";
 import { worktreePlace } from "@threadkeep/internal/git/worktree-place";
 import { hasCommit, openCheckout } from "./checkout.ts";
 import type { Site } from "./site.ts";
@@ -39,11 +40,16 @@ export async function enterWorktree(
     notes.push(`Working in ${top}, on the branch ${branch}.`);
   }
   const inWorktree = (path: string) => join(top, relative(main.top, path).replace(/^\.\.([/\\].*)?$/, ""));
-  await mkdir(inWorktree(site.cwd), { recursive: true });
-  return {
-    root: inWorktree(site.root),
-    cwd: inWorktree(site.cwd),
-    notes,
-    copyOf: { top, original: main.top },
-  };
+  const [root, cwd] = [inWorktree(site.root), inWorktree(site.cwd)];
+  // An agent may have left a link on the way, and this runs outside its sandbox.
+  const astray = [root, cwd].find((path) => !isWithin(realPathOf(path), realPathOf(top)));
+  if (astray) {
+    throw new ThreadkeepError(
+      "workspace_unavailable",
+      `A symbolic link in ${astray} leads out of the conversation's work tree.`,
+      { hint: "Remove the link, and resume." },
+    );
+  }
+  await mkdir(cwd, { recursive: true });
+  return { root, cwd, notes, copyOf: { top, original: main.top } };
 }
