@@ -1,5 +1,6 @@
 import { ThreadkeepError } from "@threadkeep/contract";
 import type { Launch, ProvisionOptions, Sandbox, Tool } from "@threadkeep/contract/hands";
+import { onAbort } from "@threadkeep/internal/async/on-abort";
 import { prepareSite, removeScratch, type Site } from "./resources.ts";
 import { createCallQueue } from "./tools/call-queue.ts";
 import { createClip } from "./tools/clip.ts";
@@ -32,7 +33,7 @@ export function provision(options: ProvisionOptions, { isolated, tools, site, op
 
   const closed = new AbortController();
   let opening: Promise<Enclosure> | undefined;
-  let enclosing: Promise<unknown> = Promise.resolve();
+  const enclosing = new Set<Promise<Launch>>();
   let closing: Promise<void> | undefined;
 
   async function enclosure(): Promise<Enclosure> {
@@ -76,7 +77,10 @@ export function provision(options: ProvisionOptions, { isolated, tools, site, op
       () => limit.abort(new Error(`stopped at the time limit of ${timeMs} ms.`)),
       timeMs,
     );
-    const signal = AbortSignal.any([limit.signal, closed.signal, ...(cancel ? [cancel] : [])]);
+    const { signal } = limit;
+    const stopListening = onAbort([closed.signal, cancel], () =>
+      limit.abort(cancel?.reason ?? closed.signal.reason),
+    );
     const calls: Promise<string>[] = [];
     const inner: Sandbox["execute"] = (name, input, own) => {
       const call = execute(name, input, { signal: AbortSignal.any([signal, own?.signal ?? signal]) });
@@ -94,12 +98,13 @@ export function provision(options: ProvisionOptions, { isolated, tools, site, op
     } finally {
       await Promise.allSettled(calls);
       clearTimeout(timer);
+      stopListening();
     }
   }
 
   async function release() {
     closed.abort(new Error("the sandbox is closed."));
-    await Promise.all([queue.close(), enclosing]);
+    await Promise.all([queue.close(), Promise.allSettled(enclosing)]);
     await (await opening?.catch(() => undefined))?.close();
     removeScratch(site);
   }
@@ -126,8 +131,8 @@ export function provision(options: ProvisionOptions, { isolated, tools, site, op
     execute,
     enclose(launch) {
       const enclosed = enclosure().then((it) => it.enclose(launch));
-      enclosing = Promise.allSettled([enclosing, enclosed]);
-      return enclosed;
+      enclosing.add(enclosed);
+      return enclosed.finally(() => enclosing.delete(enclosed));
     },
     close,
     [ASYNC_DISPOSE]: close,

@@ -4,6 +4,9 @@ import * as fs from "node:fs";
 import { createServer } from "node:http";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { need } from "@threadkeep/test-fixtures/system-programs.js";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { handsSuite } from "@threadkeep/testkit";
@@ -195,6 +198,17 @@ describe("in bubblewrap", () => {
     });
     const { status, stderr } = spawnSync(command[0], command.slice(1), { ...options, encoding: "utf8" });
     expect([status, stderr]).toEqual([7, expect.stringMatching(/^node_modules$/m)]);
+  });
+
+  test("a sandbox that stays warm keeps nothing of the programs that it has enclosed", async () => {
+    const workspace = tempDir();
+    const { enclose } = provision({ workspace });
+    const launch = new WeakRef(await enclose({ command: ["/bin/true"], cwd: workspace, env: {} }));
+    setFlagsFromString("--expose-gc");
+    await setImmediate();
+    runInNewContext("gc")();
+    expect(launch.deref()).toBeUndefined();
+    await enclose({ command: ["/bin/true"], cwd: workspace, env: {} });
   });
 
   test("killing an enclosed program ends all that it started", async () => {

@@ -85,6 +85,7 @@ export function createLookout({ store, types, onChange, onError }: LookoutOption
           for (const { id, change, head } of finished) {
             if (changed.get(id) === change) changed.delete(id);
             if (head) read.set(id, head);
+            else read.delete(id);
           }
         },
       };

@@ -1,4 +1,5 @@
 import { createHmac } from "node:crypto";
+import { onAbort } from "@threadkeep/internal/async/on-abort";
 import { retryAfterOf } from "../../retry-after.ts";
 import type { Endpoint } from "./endpoint.ts";
 
@@ -22,11 +23,13 @@ export async function post(
   const sign = (key: Buffer) =>
     `v1,${createHmac("sha256", key).update(`${id}.${timestamp}.${body}`).digest("base64")}`;
   const timeout = AbortSignal.timeout(timeoutMs);
+  const attempt = new AbortController();
+  const stopListening = onAbort([stop, timeout], () => attempt.abort());
   try {
     const response = await fetch(url, {
       method: "POST",
       redirect: "manual",
-      signal: AbortSignal.any([stop, timeout]),
+      signal: attempt.signal,
       headers: {
         "content-type": "application/json",
         "user-agent": "threadkeep",
@@ -45,6 +48,8 @@ export async function post(
     // Only the cause: the error's own message may quote the address.
     const { cause } = error as { cause?: NodeJS.ErrnoException };
     return { kind: "failed", cause: cause?.code ?? cause?.message ?? "the request could not be made" };
+  } finally {
+    stopListening();
   }
 }
 
