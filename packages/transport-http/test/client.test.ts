@@ -224,3 +224,18 @@ test("an address at which nothing listens is unavailable", async () => {
     message: expect.stringContaining("ECONNREFUSED"),
   });
 });
+
+test("a status that a later release adds passes through, and one that is no word does not", async () => {
+  const { backend } = await serving();
+  const conversation = await backend.createConversation({ id: "c" });
+  const listing = async (status) => {
+    const body = JSON.stringify({ conversations: [{ ...conversation, status }] });
+    const url = await standIn((_, reply) =>
+      reply.writeHead(200, { "content-type": "application/json" }).end(body),
+    );
+    return client({ url, retryForMs: 0 }).listConversations();
+  };
+  expect(await listing("archived")).toMatchObject({ conversations: [{ id: "c", status: "archived" }] });
+  for (const status of [7, undefined])
+    await expect(listing(status)).rejects.toMatchObject({ code: "not_ready" });
+});

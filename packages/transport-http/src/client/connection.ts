@@ -119,15 +119,22 @@ export function connect(options: HttpClientOptions) {
   return { address, send, request, report };
 }
 
-/** The value as it came, and not as the schema gives it back, so that fields of a later release pass through. */
+/**
+ * The value as it came, and not as the schema gives it back, so that what a later release adds passes
+ * through: fields, and the values of an enumeration.
+ */
 export function parseAnswer<Result>(text: string, schema: z.ZodType<Result> | undefined): Result | undefined {
   try {
     const value = JSON.parse(text);
-    return schema?.safeParse(value).success ? value : undefined;
+    const result = schema?.safeParse(value, { reportInput: true });
+    return result?.success || result?.error.issues.every(isLaterValue) ? value : undefined;
   } catch {
     return undefined;
   }
 }
+
+const isLaterValue = (issue: z.core.$ZodIssue): boolean =>
+  issue.code === "invalid_value" && issue.values.length > 1 && typeof issue.input === "string";
 
 function toJson(value: unknown): string {
   const json = JSON.stringify(value);
