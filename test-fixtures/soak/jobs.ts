@@ -6,6 +6,8 @@ export const PARK_AFTER_MS = 2000;
 const PATIENCE_MS = 120_000;
 /** More than the server's caches hold, so that they fill early and then have to let go. */
 const NOTES_KEPT = 1500;
+/** A server on files keeps a summary of each conversation, so the store must stay the same size. */
+const ONE_OFFS_KEPT = 100;
 
 /** The kinds of work in a soak. Each gets a number that no other call has, and throws if its result is wrong. */
 export function createJobs(url: string, token: string) {
@@ -33,22 +35,29 @@ export function createJobs(url: string, token: string) {
     assert.fail(`${id} ${turnId} did not end`);
   }
 
+  const oneOffs: string[] = [];
+  /** A turn in a new conversation, which takes the place of the oldest such. */
+  async function oneOff(id, request, options?) {
+    await turn(id, request, options);
+    if (oneOffs.push(id) > ONE_OFFS_KEPT) await backend.removeConversation(oneOffs.shift());
+  }
+
   const agent = (text: string) => ({ harness: "test", text });
   const shell = (text: string, more = {}) => ({ harness: "shell", text, ...more });
   const drain = (items) => Array.fromAsync(items);
 
   const jobs: Record<string, (n: number) => Promise<unknown>> = {
     "a warm agent streams": () => turn("long", agent("stream 500")),
-    "an agent asks": (n) => turn(`asks-${n}`, agent("append notes.txt x")),
-    "a command": (n) => turn(`command-${n}`, shell("seq 5000")),
+    "an agent asks": (n) => oneOff(`asks-${n}`, agent("append notes.txt x")),
+    "a command": (n) => oneOff(`command-${n}`, shell("seq 5000")),
     "a denied command": () => turn("denied", shell("true"), { decision: "deny", ending: "turn.failed" }),
     "a command in the sandbox": () => turn("boxed", shell("echo inside", { sandbox: true })),
     "the model harness": () =>
       turn("model", { harness: "model", model: "anthropic/stand-in", text: "Look around" }),
     "a cancel, with a stubborn child": (n) =>
-      turn(`cancel-${n}`, agent("child; wait"), { cancelAt: "agent.text", ending: "turn.cancelled" }),
-    "an agent that dies": (n) => turn(`dies-${n}`, agent("exit 1"), { ending: "turn.failed" }),
-    "a parked turn": (n) => turn(`parked-${n}`, shell("true"), { answerAt: "turn.parked" }),
+      oneOff(`cancel-${n}`, agent("child; wait"), { cancelAt: "agent.text", ending: "turn.cancelled" }),
+    "an agent that dies": (n) => oneOff(`dies-${n}`, agent("exit 1"), { ending: "turn.failed" }),
+    "a parked turn": (n) => oneOff(`parked-${n}`, shell("true"), { answerAt: "turn.parked" }),
     async "fork, export, verify, remove"(n) {
       const [source] = (await backend.listConversations({ prefix: "command-", status: ["idle"], limit: 1 }))
         .conversations;

@@ -23,7 +23,7 @@ export function readVitals(pid: number): Omit<Vitals, "liveMb"> {
   };
 }
 
-const MOST_GROWTH = 1.1;
+const MOST_GROWTH = 1.05;
 /** A count as small as that of the children moves by a few with what happens to be running. */
 const SLACK = { residentMb: 0, liveMb: 0, handles: 0, children: 2 };
 
