@@ -7,6 +7,7 @@ export default defineConfig({
   // The size that counts is the compressed one, which `pnpm bench console` checks.
   build: {
     chunkSizeWarningLimit: 1000,
+    license: { fileName: "THIRD-PARTY-NOTICES.txt" },
     modulePreload: { polyfill: false },
     // Libraries mark their files "use client", which means nothing without a React server.
     rolldownOptions: {

@@ -2,6 +2,7 @@
 // gather small modules into few files, and drop the parts of zod that no library uses.
 import { chmod, copyFile, cp, writeFile } from "node:fs/promises";
 import { defineConfig, type Plugin } from "rolldown";
+import license from "rollup-plugin-license";
 import manifest from "./package.json" with { type: "json" };
 
 const rawImports: Plugin = {
@@ -22,6 +23,7 @@ const otherFiles: Plugin = {
     await writeFile("dist/package.json", '{ "type": "commonjs" }\n');
     await copyFile("../../packages/cli/threadkeep.schema.json", "dist/threadkeep.schema.json");
     await cp("../console/dist", "dist/console", { recursive: true });
+    await writeFile("dist/console/package.json", '{ "type": "module" }\n');
   },
 };
 
@@ -38,7 +40,7 @@ export default defineConfig({
   },
   // Only the default `parts` of the CLI use `import.meta.resolve`, and bin.ts replaces them all.
   checks: { emptyImportMeta: false },
-  plugins: [rawImports, otherFiles],
+  plugins: [rawImports, otherFiles, license({ thirdParty: { output: "dist/THIRD-PARTY-NOTICES.txt" } })],
   output: {
     dir: "dist",
     cleanDir: true,
