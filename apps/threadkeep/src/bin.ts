@@ -4,6 +4,13 @@ import { runCli } from "@threadkeep/cli";
 import { exitSoon } from "@threadkeep/internal/process/safe-exit";
 import manifest from "../package.json" with { type: "json" };
 
+/** Node exits, with 0, when nothing is left that could settle the command's promise. */
+function reportStall(): void {
+  console.error("error The command stalled before its end, which is a bug. Please report it.");
+  process.exitCode = 1;
+}
+process.once("beforeExit", reportStall);
+
 runCli({
   version: manifest.version,
   consoleDir: fileURLToPath(new URL("console", import.meta.url)),
@@ -26,4 +33,7 @@ runCli({
     model: () => import("@threadkeep/harness-model"),
     work: () => import("@threadkeep/work"),
   },
-}).then(exitSoon);
+}).then((code) => {
+  process.off("beforeExit", reportStall);
+  exitSoon(code);
+});
