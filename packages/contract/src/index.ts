@@ -215,6 +215,7 @@ export {
 export {
   type ApprovalItem,
   describeRefusal,
+  describeUnreadable,
   foldTranscript,
   replyOf,
   type ToolItem,

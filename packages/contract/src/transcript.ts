@@ -101,20 +101,20 @@ export function describeRefusal({ host, last }: EventData<"agent.host_refused">)
   return `The sandbox refused a connection to ${host}.${last ? " Further ones are not listed." : ""}`;
 }
 
-/** A later format may give a known type other data. */
-function isUnreadable({ v, type, data }: LogEvent): boolean {
-  return (
+/** What to show in place of an event that a later format gave other data. Undefined if this release can read it. */
+export function describeUnreadable({ v, seq, type, data }: LogEvent): string | undefined {
+  const unreadable =
     v > FORMAT_VERSION &&
     Object.hasOwn(eventDataSchemas, type) &&
-    !eventDataSchemas[type as KnownEventType].safeParse(data).success
-  );
+    !eventDataSchemas[type as KnownEventType].safeParse(data).success;
+  return unreadable ? `Event ${seq} (${type}) needs a later release of Threadkeep.` : undefined;
 }
 
 function addToTurn(turn: TranscriptTurn, event: LogEvent): void {
   const stamp = { seq: event.seq, at: event.at };
-  if (isUnreadable(event)) {
-    const detail = `Event ${event.seq} (${event.type}) needs a later release of Threadkeep.`;
-    turn.items.push({ ...stamp, item: "mark", mark: "note", detail });
+  const unreadable = describeUnreadable(event);
+  if (unreadable) {
+    turn.items.push({ ...stamp, item: "mark", mark: "note", detail: unreadable });
     return;
   }
   switch (event.type) {

@@ -1,6 +1,7 @@
 import {
   type AgentEvent,
   describeRefusal,
+  describeUnreadable,
   type EventData,
   type EventOf,
   type LogEvent,
@@ -123,6 +124,8 @@ export function createNarrator({ live }: { live: boolean }): Narrator {
   }
 
   function tell(event: LogEvent | AgentEvent): Piece[] {
+    const unreadable = "seq" in event && describeUnreadable(event);
+    if (unreadable) return [line("warning", unreadable)];
     switch (event.type) {
       case "message.admitted": {
         const { harness, parts } = event.data;
