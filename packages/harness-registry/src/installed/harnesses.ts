@@ -47,7 +47,7 @@ export function installedHarnesses(
           },
         );
       }
-      const harness = await startPackage(directory, install.launch, acpHarness);
+      const harness = await startPackage(directory, install.launch, acpHarness, options.signal);
       if (options.sandbox?.isolated && !harness.usesSandbox) {
         throw new ThreadkeepError("unsupported", `The harness "${id}" cannot run in a sandbox.`, {
           hint: "Cancel the turn, and use another harness.",

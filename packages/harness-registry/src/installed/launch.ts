@@ -8,9 +8,12 @@ import {
   harnessDescriptorSchema,
   ThreadkeepError,
 } from "@threadkeep/contract";
+import { onAbort } from "@threadkeep/internal/async/on-abort";
 import { findProgram } from "@threadkeep/internal/process/find-program";
 import { builtInAgents } from "../built-in-agents.ts";
 import type { Install } from "./records.ts";
+
+const ANSWER_WITHIN_S = 30;
 
 type Launch = Install["launch"];
 
@@ -48,6 +51,7 @@ export async function startPackage(
   directory: string,
   launch: Launch,
   acpHarness: (agent: AcpAgent) => Harness,
+  signal?: AbortSignal,
 ): Promise<Harness> {
   const module = "package" in launch ? launch.package.module : undefined;
   if (module === undefined) {
@@ -63,21 +67,40 @@ export async function startPackage(
       hint: "Upgrade it, or tell its author.",
       cause,
     });
-  let harness: Partial<Harness> | undefined;
-  try {
-    const { default: exported } = await import(pathToFileURL(join(directory, module)).href);
-    harness = typeof exported === "function" ? await exported() : exported;
-  } catch (cause) {
+  /** The package's code is given no signal here, so it is left behind if it hangs. */
+  const patiently = <Result>(what: string, work: Result | Promise<Result>) =>
+    new Promise<Result>((resolve, reject) => {
+      const late = () => reject(broken(`did not ${what} within ${ANSWER_WITHIN_S} s.`));
+      const timer = setTimeout(late, ANSWER_WITHIN_S * 1000);
+      const stopListening = onAbort([signal], () => {
+        clearTimeout(timer);
+        reject(signal?.reason);
+      });
+      Promise.resolve(work)
+        .then(resolve, reject)
+        .finally(() => {
+          clearTimeout(timer);
+          stopListening();
+        });
+    });
+  const loading = importHarness(join(directory, module)).catch((cause) => {
     throw broken(`failed to load: ${cause instanceof Error ? cause.message : cause}`, cause);
-  }
+  });
+  const harness = await patiently("load", loading);
   if (typeof harness?.open !== "function")
     throw broken("does not export a Harness, with `open`, as its default.");
+  const check = harness.check?.bind(harness);
   // What was listed and trusted is the descriptor in its file, so its code cannot ask for more.
   return {
     descriptor,
     fingerprint: harness.fingerprint,
     usesSandbox: harness.usesSandbox,
-    check: harness.check?.bind(harness),
+    check: check && ((env) => patiently("say whether it is ready", check(env))),
     open: harness.open.bind(harness),
   };
+}
+
+async function importHarness(path: string): Promise<Partial<Harness> | undefined> {
+  const { default: exported } = await import(pathToFileURL(path).href);
+  return typeof exported === "function" ? exported() : exported;
 }
