@@ -17,7 +17,8 @@ export function toStoreError(cause: unknown): ThreadkeepError {
   const said = message || code;
   if (state?.startsWith("28") || /^SASL|authentication failed/i.test(said)) {
     const hint = "Check the user and the password in the store's address, or in PGUSER and PGPASSWORD.";
-    return new ThreadkeepError("storage_failed", `PostgreSQL refused the login: ${said}.`, { hint, cause });
+    const why = /password must be a/.test(said) ? "it wants a password, and none was given" : said;
+    return new ThreadkeepError("storage_failed", `PostgreSQL refused the login: ${why}.`, { hint, cause });
   }
   if (/CERT|TLS|SSL/.test(code) || /\bSSL\b/.test(said)) {
     const hint = "Check sslmode and sslrootcert in the store's address.";
