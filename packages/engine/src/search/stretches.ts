@@ -1,11 +1,4 @@
-import {
-  isThreadkeepError,
-  type LogEntry,
-  type LogEvent,
-  limits,
-  type Slice,
-  type Store,
-} from "@threadkeep/contract";
+import { isThreadkeepError, type LogEvent, limits, type Slice, type Store } from "@threadkeep/contract";
 import { isTransient } from "../log/persistence.ts";
 import { PAGE } from "../log/scan.ts";
 import { holdsText } from "./passages.ts";
@@ -22,6 +15,17 @@ export interface Stretch {
   chars: number;
 }
 
+/**
+ * Events, and the length of each one's line. If the store's entries were held instead, V8 could decide to
+ * make all later ones in its old generation, where they would pile up with their lines.
+ */
+interface Held {
+  events: LogEvent[];
+  sizes: number[];
+}
+
+const NOTHING: Held = { events: [], sizes: [] };
+
 /** A log from an event on, as far as it can be read. */
 export async function* stretches(store: Store, id: string, firstSeq: number): AsyncGenerator<Stretch> {
   async function read(slice: Slice) {
@@ -29,33 +33,36 @@ export async function* stretches(store: Store, id: string, firstSeq: number): As
     const entries = page?.entries ?? [];
     const lastSeq = entries.at(-1)?.event.seq;
     if (!page || lastSeq === undefined) return undefined;
+    const withText = entries.filter(({ event }) => holdsText(event));
     return {
-      entries: entries.filter(({ event }) => holdsText(event)),
+      events: withText.map(({ event }) => event),
+      sizes: withText.map(({ line }) => line.length),
       chars: entries.reduce((sum, { line }) => sum + line.length, 0),
       lastSeq,
       more: lastSeq < page.head.seq,
     };
   }
 
-  let behind = (firstSeq > 1 && (await read({ ...BEHIND, before: firstSeq, from: "end" }))?.entries) || [];
+  let behind: Held = (firstSeq > 1 && (await read({ ...BEHIND, before: firstSeq, from: "end" }))) || NOTHING;
   let page = await read({ ...PAGE, after: firstSeq - 1 });
   while (page) {
-    const { entries, lastSeq, chars, more } = page;
+    const { lastSeq, chars, more } = page;
+    const sofar = { events: [...behind.events, ...page.events], sizes: [...behind.sizes, ...page.sizes] };
     page = more ? await read({ ...PAGE, after: lastSeq }) : undefined;
-    const events = [...behind, ...entries, ...(page?.entries ?? [])].map(({ event }) => event);
-    yield { events, lastSeq, isLast: !page, chars };
-    behind = tailOf([...behind, ...entries]);
+    yield { events: [...sofar.events, ...(page?.events ?? [])], lastSeq, isLast: !page, chars };
+    behind = tailOf(sofar);
   }
 }
 
-function tailOf(entries: LogEntry[]): LogEntry[] {
+function tailOf({ events, sizes }: Held): Held {
   let chars = 0;
-  const tooFar = entries.findLastIndex(({ line }) => {
+  const tooFar = sizes.findLastIndex((size) => {
     const full = chars > BEHIND.maxBytes;
-    chars += line.length;
+    chars += size;
     return full;
   });
-  return entries.slice(tooFar + 1).slice(-BEHIND.limit);
+  const from = Math.max(tooFar + 1, events.length - BEHIND.limit);
+  return { events: events.slice(from), sizes: sizes.slice(from) };
 }
 
 /** One conversation that cannot be read must not fail a search. A store that is away does. */
