@@ -5,6 +5,7 @@ import {
   type TaskView,
   workEventTypes,
 } from "@threadkeep/contract/work";
+import { stageConversation } from "@threadkeep/internal/work/stage-conversation";
 import { Workflow } from "lucide-react";
 import { Link } from "wouter";
 import { useSummary } from "../conversation/use-conversation.ts";
@@ -93,14 +94,6 @@ function Graph({ tasks }: { tasks: TaskView[] }) {
       </div>
     </section>
   );
-}
-
-/** The conversation in which a task's present stage runs. */
-function stageConversation({ status, attempts }: TaskView): string | undefined {
-  const last = attempts.at(-1);
-  if (status === "writing") return last?.conversationId;
-  if (status === "reviewing") return last?.reviewConversationId;
-  return status === "checking" || status === "merging" ? last?.gatesConversationId : undefined;
 }
 
 function Node({ task, x, y }: { task: TaskView; x?: number; y?: number }) {
