@@ -1,4 +1,5 @@
 import { ThreadkeepError, toErrorInfo } from "@threadkeep/contract";
+import { orGiveUp } from "@threadkeep/internal/async/give-up";
 import type { Context } from "../context.ts";
 
 /** A `note` is worth knowing, and stops nothing. */
@@ -24,16 +25,10 @@ export function failureOf(error: unknown, fix: string): Finding {
 
 /** It neither throws nor hangs, so that no check can hide another. */
 export async function runCheck(check: Check, context: Context): Promise<Finding[]> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<never>((_, reject) => {
-    const message = `There was no answer in ${TIME_LIMIT_MS / 1000} s.`;
-    timer = setTimeout(() => reject(new ThreadkeepError("timeout", message)), TIME_LIMIT_MS);
-  });
+  const late = () => new ThreadkeepError("timeout", `There was no answer in ${TIME_LIMIT_MS / 1000} s.`);
   try {
-    return await Promise.race([check(context), late]);
+    return await orGiveUp(check(context), { ms: TIME_LIMIT_MS, late });
   } catch (error) {
     return [failureOf(error, "Put that right, and run threadkeep doctor again.")];
-  } finally {
-    clearTimeout(timer);
   }
 }

@@ -8,7 +8,7 @@ import {
   harnessDescriptorSchema,
   ThreadkeepError,
 } from "@threadkeep/contract";
-import { onAbort } from "@threadkeep/internal/async/on-abort";
+import { orGiveUp } from "@threadkeep/internal/async/give-up";
 import { findProgram } from "@threadkeep/internal/process/find-program";
 import { builtInAgents } from "../built-in-agents.ts";
 import type { Install } from "./records.ts";
@@ -69,19 +69,10 @@ export async function startPackage(
     });
   /** The package's code is given no signal here, so it is left behind if it hangs. */
   const patiently = <Result>(what: string, work: Result | Promise<Result>) =>
-    new Promise<Result>((resolve, reject) => {
-      const late = () => reject(broken(`did not ${what} within ${ANSWER_WITHIN_S} s.`));
-      const timer = setTimeout(late, ANSWER_WITHIN_S * 1000);
-      const stopListening = onAbort([signal], () => {
-        clearTimeout(timer);
-        reject(signal?.reason);
-      });
-      Promise.resolve(work)
-        .then(resolve, reject)
-        .finally(() => {
-          clearTimeout(timer);
-          stopListening();
-        });
+    orGiveUp(work, {
+      ms: ANSWER_WITHIN_S * 1000,
+      late: () => broken(`did not ${what} within ${ANSWER_WITHIN_S} s.`),
+      signal,
     });
   const loading = importHarness(join(directory, module)).catch((cause) => {
     throw broken(`failed to load: ${cause instanceof Error ? cause.message : cause}`, cause);
