@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, renameSync, utimesSync, writeFil
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { createBackend, createRunner } from "@threadkeep/engine";
+import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { sampleAppend, scriptedHarness } from "@threadkeep/testkit";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { hasLapsed } from "../src/leases/claim.ts";
@@ -243,7 +244,7 @@ test("a push that is killed while it holds the remote's lock leaves nothing to c
   const remote = newRemote();
   const store = storeOn(remote);
   await write(store, "a");
-  setHook(remote, "reference-transaction", `rm "$0"; kill -9 $PPID`);
+  setHook(remote, "reference-transaction", `if [ $1 = prepared ]; then rm "$0"; kill -9 $PPID; fi`);
   await expect(write(store, "a")).rejects.toMatchObject({ code: "unavailable" });
   utimesSync(join(remote, "refs/threadkeep/a.lock"), 1, 1);
   await write(store, "a");
@@ -259,6 +260,25 @@ test("a stale lock in the mirror is cleared", async () => {
   const ref = readdirSync(dir, { recursive: true }).find((path) => path.endsWith("mirror/refs/threadkeep/a"));
   writeFileSync(join(dir, `${ref}.lock`), "");
   expect(await seqsOf(store, "a")).toEqual([1, 2]);
+});
+
+// A push moves the mirror's ref too, and may do so late: it has outlived its writer, or carries a renewal.
+test.for([
+  ["moves", "git update-ref refs/threadkeep/a refs/threadkeep/a~"],
+  ["deletes", "git update-ref -d refs/threadkeep/a"],
+  ["locks", "touch refs/threadkeep/a.lock"],
+])("a read succeeds though another git %s the mirror's ref during its fetch", async ([, command]) => {
+  const [remote, scripts] = [newRemote(), tempDir()];
+  const [dir, hook] = [cloneOf(remote), join(scripts, "hooks/pack")];
+  setHook(scripts, "pack", `exec "$@"`);
+  git(dir, "config", "remote.origin.uploadpack", `git -c uploadpack.packObjectsHook=${hook} upload-pack`);
+  const store = storeIn(dir, { remote: "origin" });
+  for (const writer of [store, store, storeOn(remote)]) await write(writer, "a");
+  const mirror = readdirSync(dir, { recursive: true }).find((path) => path.endsWith("/mirror"));
+  const firstTime = `mkdir ${scripts}/done 2>/dev/null`;
+  setHook(scripts, "pack", `if ${firstTime}; then (cd ${join(dir, mirror)} && ${command}); fi; exec "$@"`);
+  expect(await seqsOf(store, "a")).toEqual([1, 2, 3]);
+  expect(readdirSync(scripts)).toContain("done");
 });
 
 test("appends renew a lease with no push of its own", async () => {

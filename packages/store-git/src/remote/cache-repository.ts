@@ -75,3 +75,6 @@ export function openCacheRepository(gitDir: string, objectFormat: string, addres
 }
 
 export const lacksRef = (stderr: string) => stderr.includes("couldn't find remote ref");
+
+/** Whether a fetch found that another git held its ref here, or had moved it. */
+export const lostRace = (stderr: string) => /^error: (cannot lock ref|fetching ref .* failed)/m.test(stderr);

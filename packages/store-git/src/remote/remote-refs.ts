@@ -11,10 +11,11 @@ import { createRefLocks, type Held } from "../refs/ref-locks.ts";
 import type { Decide, Refs } from "../refs/refs.ts";
 import type { Address } from "./address.ts";
 import { refusal, remoteFailure, verdictOn, wordsOf } from "./answers.ts";
-import { lacksRef, openCacheRepository, type RefMove } from "./cache-repository.ts";
+import { lacksRef, lostRace, openCacheRepository, type RefMove } from "./cache-repository.ts";
 import { createRemoteListing } from "./remote-listing.ts";
 
 const RACES = 30;
+const FETCH_RACES = 3;
 const LONGEST_PAUSE_MS = 3000;
 /** Others write there with no lock of ours, so a lock must be well past its time to count as stale. */
 const REMOTE_LOCK_GRACE_MS = 10_000;
@@ -52,15 +53,24 @@ export function createRemoteRefs(
     });
   }
 
-  async function fetch(ref: string, { recover, track }: Held): Promise<string | undefined> {
-    await recover(mirror.gitDir, ref);
+  async function fetch(ref: string, held: Held, triesLeft = FETCH_RACES): Promise<string | undefined> {
+    await held.recover(mirror.gitDir, ref);
     const before = await mirrored(ref);
-    await track(async (onSpawn) => {
+    const raced = await held.track(async (onSpawn) => {
       const result = await mirror.fetch([ref], [], { onSpawn });
-      if (result.code === 0) return;
+      if (result.code === 0) return undefined;
+      if (lostRace(result.stderr)) return result;
       if (!lacksRef(result.stderr)) throw remoteFailure(shown, result);
-      if (before) await mirror.output(["update-ref", "-d", ref], { onSpawn });
+      const deletion = before ? await mirror.run(["update-ref", "-d", ref], { onSpawn }) : undefined;
+      return deletion?.code === 0 ? undefined : deletion;
     });
+    // A push moves the mirror's ref outside this lock if it outlives its writer, or has a rider.
+    if (raced && triesLeft > 0) return fetch(ref, held, triesLeft - 1);
+    if (raced) {
+      throw new ThreadkeepError("busy", `${ref} could not be moved in ${mirror.gitDir}: ${wordsOf(raced)}`, {
+        hint: "Try again. If it lasts, delete that directory while no command is running: it is a cache.",
+      });
+    }
     const after = await mirrored(ref);
     if (after !== before) packing.noteWrite();
     return after;
