@@ -1,9 +1,10 @@
 import { hash } from "node:crypto";
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { parseId, type Records, type StoredRecord } from "@threadkeep/contract";
+import { parseId, type Records, SNAPSHOT_RECORDS, type StoredRecord } from "@threadkeep/contract";
 import { syncDirectory, writeDurably } from "@threadkeep/internal/fs/durable-write";
 import { waitForLock } from "@threadkeep/internal/fs/file-lock";
+import { createReadBarrier } from "@threadkeep/internal/fs/read-barrier";
 import { storageFailure, unlessMissing } from "@threadkeep/internal/fs/system-error";
 import { isId, type Layout } from "./layout.ts";
 import { statIfPresent } from "./stamp.ts";
@@ -13,6 +14,7 @@ export function createRecords(
   layout: Layout,
   lockTimeoutMs: number,
 ): Records & { settled(): Promise<unknown> } {
+  const barrier = createReadBarrier();
   let lastChange: Promise<unknown> = Promise.resolve();
 
   function read(directory: string, key: string): StoredRecord | undefined {
@@ -30,6 +32,15 @@ export function createRecords(
     }
   }
 
+  function show<Result>(kind: string, find: (directory: string) => Result): Promise<Result> {
+    return inKind(kind, async (directory) => {
+      const found = find(directory);
+      // A snapshot is a cache, and is checked against its log.
+      if (kind !== SNAPSHOT_RECORDS) await barrier(directory);
+      return found;
+    });
+  }
+
   /** Changes from this process wait in line here, so that they do not poll for the lock. */
   function change<Result>(directory: string, work: () => Promise<Result>): Promise<Result> {
     const result = lastChange.then(async () => {
@@ -44,13 +55,16 @@ export function createRecords(
   return {
     settled: () => lastChange,
 
-    get: (kind, key) => inKind(kind, (directory) => read(directory, parseId(key))),
+    get: (kind, key) => show(kind, (directory) => read(directory, parseId(key))),
 
     put: (kind, given, value, { ifVersion } = {}) =>
       inKind(kind, (directory) => {
         const key = parseId(given);
         return change(directory, async () => {
-          if (ifVersion !== undefined && ifVersion !== (read(directory, key)?.version ?? null)) return false;
+          if (ifVersion !== undefined && ifVersion !== (read(directory, key)?.version ?? null)) {
+            await barrier(directory);
+            return false;
+          }
           await writeDurably(join(directory, `${key}.json`), value, { temp: join(directory, ".tmp") });
           return true;
         });
@@ -69,7 +83,7 @@ export function createRecords(
       }),
 
     list: (kind) =>
-      inKind(kind, (directory) =>
+      show(kind, (directory) =>
         (unlessMissing(() => readdirSync(directory)) ?? [])
           .filter((name) => name.endsWith(".json"))
           .map((name) => name.slice(0, -".json".length))

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createBackend } from "@threadkeep/engine";
+import { watchDirectorySyncs } from "@threadkeep/test-fixtures/directory-syncs.ts";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { sampleAppend } from "@threadkeep/testkit";
 import { afterEach, describe, expect, test, vi } from "vitest";
@@ -33,6 +34,25 @@ test("git reads a log as JSON lines in bounded segments, from one ref", async ()
   const segments = paths.map((path) => git(dir, "show", `refs/threadkeep/a:${path}`));
   expect(segments.join("\n")).toBe(entries.map(({ line }) => line).join("\n"));
   expect(Math.max(...segments.map(({ length }) => length))).toBeLessThanOrEqual(32 * 1024);
+});
+
+test.for([
+  ["a read", (store) => store.read("a", ALL), "refs/threadkeep"],
+  ["a listing", (store) => store.list({ limit: 9 }), "refs/threadkeep"],
+  ["a record", (store) => store.records.get("tokens", "one"), "refs/threadkeep/_records"],
+  [
+    "a deletion of what is gone",
+    (store) => store.records.delete("tokens", "two"),
+    "refs/threadkeep/_records",
+  ],
+])("%s is not answered before another writer's ref is on disk", async ([, ask, directory]) => {
+  const dir = newRepository("--bare");
+  const writer = storeIn(dir);
+  await write(writer, "a");
+  await writer.records.put("tokens", "one", "{}");
+  const syncsOf = await watchDirectorySyncs();
+  await ask(storeIn(dir));
+  for (const name of [directory, "refs"]) expect(syncsOf(join(dir, name))).toBeGreaterThan(0);
 });
 
 describe.each([undefined, "origin"])("with the remote %s", (remote) => {

@@ -6,7 +6,7 @@ import { seededRandom } from "@threadkeep/test-fixtures/seeded.ts";
 import { createFileStore } from "../../src/index.ts";
 import { type Image, watchDisk, writeImage } from "./disk.ts";
 
-const REQUESTS = 10;
+const REQUESTS = 12;
 
 /** What callers have been told so far. */
 interface Told {
@@ -52,7 +52,7 @@ async function work(seed: number, root: string, trace?: (line: string) => void) 
 
   async function request(number: number, { store, backend }: (typeof processes)[0]): Promise<void> {
     const id = random.pick(["a", "a", "b"]);
-    const kind = random.pick(["send", "send", "send", "read", "put", "toggle", "toggle"]);
+    const kind = random.pick(["send", "send", "send", "read", "put", "toggle", "toggle", "get", "list"]);
     trace?.(kind === "send" || kind === "read" ? `${kind} ${id}` : `${kind} a record`);
     if (kind === "send") {
       const text = "é".repeat(random.between(1, 3000));
@@ -66,6 +66,10 @@ async function work(seed: number, root: string, trace?: (line: string) => void) 
       else await store.records.delete("tokens", "one");
       told.tokenIsDeleted = hasToken;
       hasToken = !hasToken;
+    } else if (kind === "get") {
+      told.tokenIsDeleted = !(await store.records.get("tokens", "one"));
+    } else if (kind === "list") {
+      told.record = Number((await store.records.list("counters"))[0]?.value ?? 0);
     } else {
       await store.records.put("counters", "last", String(number));
       told.record = number;

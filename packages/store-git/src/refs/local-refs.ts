@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ThreadkeepError } from "@threadkeep/contract";
 import { syncDirectory } from "@threadkeep/internal/fs/durable-write";
+import { createReadBarrier } from "@threadkeep/internal/fs/read-barrier";
 import { hasErrno } from "@threadkeep/internal/fs/system-error";
 import { commitStream, FAST_IMPORT } from "../git/fast-import.ts";
 import { createPacking } from "../git/packing.ts";
@@ -18,8 +19,9 @@ export function createLocalRefs({ gitDir, stateDir }: Location, names: RefNames)
   const locks = createRefLocks(join(stateDir, "locks"));
   const packing = createPacking(repository, join(stateDir, "packing.lock"));
   const commits = createCommitCache();
+  const barrier = createReadBarrier();
 
-  async function current(ref: string): Promise<string | undefined> {
+  async function tipOf(ref: string): Promise<string | undefined> {
     const found = await objects.get(ref);
     if (found) return found.oid;
     // Damaged is not missing.
@@ -32,29 +34,44 @@ export function createLocalRefs({ gitDir, stateDir }: Location, names: RefNames)
     });
   }
 
-  /** Git syncs a ref's file, but not the rename that puts it in place. */
-  async function syncName(ref: string, isNewOrGone: boolean): Promise<void> {
+  /** Git syncs a ref's file, but not the rename that puts it in place, nor a directory made for it. */
+  function directoriesOf(ref: string, withParents: boolean): string[] {
     const directories = [dirname(ref)];
-    for (let up = dirname(ref); isNewOrGone && up !== "."; up = dirname(up)) directories.push(dirname(up));
+    for (let up = dirname(ref); withParents && up !== "."; up = dirname(up)) directories.push(dirname(up));
     if (existsSync(join(gitDir, "reftable"))) directories.push("reftable");
-    for (const directory of directories) {
-      await syncDirectory(join(gitDir, directory)).catch((error) => {
+    return directories.map((directory) => join(gitDir, directory));
+  }
+
+  async function syncName(ref: string, isNewOrGone: boolean): Promise<void> {
+    for (const directory of directoriesOf(ref, isNewOrGone)) {
+      await syncDirectory(directory).catch((error) => {
         if (!hasErrno(error, "ENOENT", "ENOTDIR")) throw error;
       });
     }
   }
 
+  /** What was read of a ref may be the work of a writer that has not synced it yet, or never will. */
+  async function syncSeen(ref: string): Promise<void> {
+    await Promise.all(directoriesOf(ref, true).map(barrier));
+  }
+
   return {
     objects,
-    current,
+
+    async current(ref) {
+      const tip = await tipOf(ref);
+      await syncSeen(ref);
+      return tip;
+    },
 
     update: (ref, decide) =>
       locks.hold(ref, async ({ recover, track, holdPlace }) => {
         await recover(gitDir, ref);
-        const tip = await current(ref);
+        const tip = await tipOf(ref);
         const change = await decide(tip);
         if (!change) {
           holdPlace();
+          await syncSeen(ref);
           return false;
         }
         await track((onSpawn) =>
@@ -69,6 +86,7 @@ export function createLocalRefs({ gitDir, stateDir }: Location, names: RefNames)
 
     async conversations() {
       const tips = [...(await listRefs(repository, names.prefix))];
+      await syncSeen(`${names.prefix}*`);
       return commits.read(new Map(tips.filter(([ref]) => names.isConversation(ref))), objects);
     },
 
