@@ -1,7 +1,8 @@
 import type { Hands, Launch, Tool } from "@threadkeep/contract/hands";
+import { programText } from "@threadkeep/internal/process/program-text";
 import { type Enclosure, provision } from "./provision.ts";
 import { planSite, type Site } from "./resources.ts";
-import { executorSource, SOURCE_PRELUDE } from "./tools/executor-program.ts";
+import { executorSource } from "./tools/executor-program.ts";
 
 /**
  * Hands with no isolation: a tool can do all that the user can, and sees real credentials.
@@ -28,7 +29,7 @@ function inTheOpen({ resources, workspace, home, credentials }: Site): Enclosure
       ...Object.fromEntries(credentials.map(({ name, value }) => [name, value])),
     },
   });
-  const source = `${SOURCE_PRELUDE} ${executorSource()}({ env: process.env, isolated: false })`;
+  const source = programText(`${executorSource()}({ env: process.env, isolated: false })`);
   return {
     executor: async () =>
       withResources({

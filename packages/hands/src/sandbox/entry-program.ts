@@ -1,4 +1,5 @@
-import { executorSource, SOURCE_PRELUDE } from "../tools/executor-program.ts";
+import { programText } from "@threadkeep/internal/process/program-text";
+import { executorSource } from "../tools/executor-program.ts";
 import { startBridge } from "./bridge.ts";
 
 /** Threadkeep's own files, as the inside sees them. */
@@ -35,5 +36,5 @@ async function enter(directory: string, bridge: typeof startBridge, execute: (se
 }
 
 export function entrySource(): string {
-  return `${SOURCE_PRELUDE} (${enter})(${JSON.stringify(INSIDE)}, ${startBridge}, ${executorSource()})`;
+  return programText(`(${enter})(${JSON.stringify(INSIDE)}, ${startBridge}, ${executorSource()})`);
 }

@@ -39,9 +39,6 @@ function serveCalls(
   reply("");
 }
 
-/** With `keepNames`, esbuild wraps functions in a call to its `__name`. */
-export const SOURCE_PRELUDE = "const __name = (f) => f;";
-
 /** The executor as the text of a function of `{ env, isolated }`, so that it needs no file in any bundle. */
 export function executorSource(): string {
   const run = `(${createRunTool})(setting, ${listProcesses}, ${trackDescendants})`;

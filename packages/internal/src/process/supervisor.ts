@@ -2,6 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { trackDescendants } from "./descendants.ts";
 import { tryExclude } from "./exclusion.ts";
 import { listProcesses } from "./process-table.ts";
+import { programText } from "./program-text.ts";
 
 /** The first line that the owner sends. Any later byte is a heartbeat, and the end of input means stop. */
 export interface Orders {
@@ -141,8 +142,5 @@ function runSupervisor(
 
 /** The supervisor as text for `node -e`, so that it needs no file of its own in any bundle. */
 export function supervisorSource(): string {
-  // With `keepNames`, esbuild wraps functions in a call to its `__name`.
-  const source = `const __name = (f) => f; (${runSupervisor})(${listProcesses}, ${trackDescendants}, ${tryExclude})`;
-  // A minifier may write the NUL of a string as itself, which no argument can hold.
-  return source.replaceAll("\0", "\\x00");
+  return programText(`(${runSupervisor})(${listProcesses}, ${trackDescendants}, ${tryExclude})`);
 }
