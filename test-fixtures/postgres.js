@@ -65,6 +65,9 @@ async function launch(program, args, cwd, ready) {
   };
 }
 
+/** Only a role called `guarded` needs a password. */
+const LOGINS = "host all guarded 127.0.0.1/32 scram-sha-256\nhost all all 127.0.0.1/32 trust\n";
+
 /** A throwaway PostgreSQL on loopback. It lives outside the test's own directory, which its user may not enter. */
 export async function startPostgres({ parent = "/var/tmp", settings = [] } = {}) {
   const dir = privateDir(parent);
@@ -75,6 +78,7 @@ export async function startPostgres({ parent = "/var/tmp", settings = [] } = {})
     ["-D", "data", "-U", "threadkeep", "-A", "trust", "-E", "UTF8", "--no-sync"],
     options,
   );
+  writeFileSync(join(dir, "data/pg_hba.conf"), LOGINS);
   const flags = () => ["listen_addresses=127.0.0.1", `port=${port}`, "unix_socket_directories=", ...settings];
   const start = () =>
     launch(

@@ -270,6 +270,22 @@ describe.skipIf(!postgres)("PostgreSQL", () => {
     expect(query.mock.calls.filter(([text]) => text.includes(".events"))).toHaveLength(1);
   });
 
+  test("a login says whether its password is missing or wrong, without quoting it, and the right one works", async () => {
+    postgres.sql("CREATE ROLE guarded LOGIN PASSWORD 'p/ss'");
+    const url = postgres.urlOf(postgres.createDatabase("OWNER guarded"));
+    const listAs = (user) => open("", { url: url.replace("threadkeep@", `${user}@`) }).list({ limit: 1 });
+    const refusal = { code: "storage_failed", hint: expect.stringContaining("PGPASSWORD") };
+    await expect(listAs("guarded")).rejects.toMatchObject({
+      ...refusal,
+      message: expect.stringContaining("none was given"),
+    });
+    await expect(listAs("guarded:hunter-2")).rejects.toMatchObject({
+      ...refusal,
+      message: expect.stringMatching(/^(?!.*hunter-2).*authentication failed/),
+    });
+    expect(await listAs("guarded:p%2Fss")).toEqual([]);
+  });
+
   test("a database that cannot be used says why", async () => {
     const failure = (database, options) =>
       open(database, options)
