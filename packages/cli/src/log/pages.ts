@@ -24,29 +24,33 @@ export async function* eventPages(
 }
 
 /** As {@link eventPages}, for conversations. */
-export async function* conversationPages(
+export function conversationPages(
   backend: Backend,
-  { limit = Number.MAX_SAFE_INTEGER, ...request }: ListRequest = {},
+  request: ListRequest = {},
 ): AsyncGenerator<Conversation[]> {
-  for (let left = limit, after: string | undefined; left > 0; ) {
-    const { conversations, next } = await backend.listConversations({ ...request, after, limit: left });
-    yield conversations;
-    if (next === undefined) return;
-    left -= conversations.length;
-    after = next;
-  }
+  return pagesOf(request.limit, async (position) => {
+    const { conversations, next } = await backend.listConversations({ ...request, ...position });
+    return { items: conversations, next };
+  });
 }
 
 /** As {@link eventPages}, for matches. A page may be empty. */
-export async function* searchPages(
-  backend: Backend,
-  { limit = Number.MAX_SAFE_INTEGER, ...request }: SearchRequest,
-): AsyncGenerator<SearchMatch[]> {
-  for (let left = limit, after: string | undefined; left > 0; ) {
-    const { matches, next } = await backend.search({ ...request, after, limit: left });
-    yield matches;
+export function searchPages(backend: Backend, request: SearchRequest): AsyncGenerator<SearchMatch[]> {
+  return pagesOf(request.limit, async (position) => {
+    const { matches, next } = await backend.search({ ...request, ...position });
+    return { items: matches, next };
+  });
+}
+
+async function* pagesOf<Item>(
+  limit: number | undefined,
+  read: (position: { after?: string; limit: number }) => Promise<{ items: Item[]; next?: string }>,
+): AsyncGenerator<Item[]> {
+  for (let left = limit ?? Number.MAX_SAFE_INTEGER, after: string | undefined; left > 0; ) {
+    const { items, next } = await read({ after, limit: left });
+    yield items;
     if (next === undefined) return;
-    left -= matches.length;
+    left -= items.length;
     after = next;
   }
 }
