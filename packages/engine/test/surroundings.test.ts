@@ -1,6 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gitIn } from "@threadkeep/test-fixtures/git.ts";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { expect, test } from "vitest";
 import { describeWorkspace } from "../src/index.ts";
@@ -10,20 +10,10 @@ const ok = async (turn) => say(turn, "ok.");
 
 function repository(origin) {
   const root = tempDir();
-  const git = (...args) => execFileSync("git", args, { cwd: root, encoding: "utf8" }).trim();
+  const git = gitIn(root);
   git("init", "--quiet");
   git("remote", "add", "origin", origin);
-  git(
-    "-c",
-    "user.name=t",
-    "-c",
-    "user.email=t@example.com",
-    "commit",
-    "--quiet",
-    "--allow-empty",
-    "-m",
-    "first",
-  );
+  git("commit", "--quiet", "--allow-empty", "-m", "first");
   mkdirSync(join(root, "api"));
   return { root, head: git("rev-parse", "HEAD") };
 }

@@ -3,8 +3,9 @@ import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { git } from "@threadkeep/test-fixtures/git.ts";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { cloneOf, git, newRemote, seqsOf, storeIn, storeOn, write } from "./repositories.ts";
+import { cloneOf, newRemote, seqsOf, storeIn, storeOn, write } from "./repositories.ts";
 
 /** Kills a writer a while after its first append, perhaps with its gits. Gives the last seq it acknowledged. */
 async function killWriter(args, { afterMs = 0, gitToo = false } = {}) {

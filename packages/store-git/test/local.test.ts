@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from "node:path";
 import { createBackend } from "@threadkeep/engine";
 import { watchDirectorySyncs } from "@threadkeep/test-fixtures/directory-syncs.ts";
+import { git } from "@threadkeep/test-fixtures/git.ts";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { sampleAppend } from "@threadkeep/testkit";
 import { afterEach, describe, expect, test, vi } from "vitest";
@@ -13,7 +14,6 @@ import {
   cloneOf,
   commandsDuring,
   commitFile,
-  git,
   newRemote,
   newRepository,
   refsOf,

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, renameSync, utimesSync, writeFil
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { createBackend, createRunner } from "@threadkeep/engine";
+import { git } from "@threadkeep/test-fixtures/git.ts";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { sampleAppend, scriptedHarness } from "@threadkeep/testkit";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -12,7 +13,6 @@ import {
   cloneOf,
   commandsDuring,
   countPushes,
-  git,
   newRemote,
   refsOf,
   seqsOf,

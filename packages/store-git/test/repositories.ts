@@ -1,18 +1,12 @@
-import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { git } from "@threadkeep/test-fixtures/git.ts";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { sampleAppend } from "@threadkeep/testkit";
 import { expect, onTestFinished } from "vitest";
 import { createGitStore } from "../src/index.ts";
 
 export const ALL = { limit: 100_000, maxBytes: 2 ** 30 };
-
-/** Git as a person runs it. */
-export function git(cwd, ...args) {
-  const identity = ["-c", "user.name=Tester", "-c", "user.email=tester@example.com"];
-  return execFileSync("git", [...identity, ...args], { cwd, encoding: "utf8", stdio: "pipe" }).trim();
-}
 
 export function newRepository(...flags) {
   const dir = tempDir();

@@ -1,6 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { gitIn } from "@threadkeep/test-fixtures/git.ts";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { planWork } from "../src/plan/plan-work.ts";
 
@@ -9,7 +9,7 @@ export const DEFAULTS = "defaults: { writer: claude, reviewer: none }\n";
 /** A repository in which `files` are committed, or with `null` one that has no commit. */
 export function planRepository(files = {}) {
   const root = tempDir();
-  const git = (...args) => execFileSync("git", args, { cwd: root, stdio: "pipe" });
+  const git = gitIn(root);
   function write(more) {
     for (const [path, content] of Object.entries(more)) {
       mkdirSync(dirname(join(root, path)), { recursive: true });
@@ -20,7 +20,7 @@ export function planRepository(files = {}) {
   if (files) {
     write(files);
     git("add", ".");
-    git("-c", "user.name=t", "-c", "user.email=t@example.com", "commit", "--allow-empty", "-m", "Start");
+    git("commit", "--allow-empty", "-m", "Start");
   }
   function prepare(text, options) {
     write({ "work.yaml": text });

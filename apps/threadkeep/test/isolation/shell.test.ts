@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { gitIn } from "@threadkeep/test-fixtures/git.ts";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { agent, allowedShell, newProject } from "../project.ts";
@@ -13,8 +14,7 @@ const READ_OBJECTS = "git cat-file --batch-all-objects --batch | grep -a message
 function project({ config = {}, env = {} } = {}) {
   const userHome = tempDir();
   const tk = newProject({ env: { HOME: userHome, ...env } });
-  const git = (...args) =>
-    execFileSync("git", ["-c", "user.name=T", "-c", "user.email=t@localhost", ...args], { cwd: tk.dir });
+  const git = gitIn(tk.dir);
   git("commit", "--quiet", "--allow-empty", "-m", "First");
   tk.write("config.json", config, tk.home);
   async function turn(line, ...flags) {

@@ -1,5 +1,6 @@
 // Everything that an earlier version stored opens, means the same, and can be written to.
 // A later version may add fields to what it shows, hence toMatchObject.
+
 import { hash } from "node:crypto";
 import { on, once } from "node:events";
 import {
@@ -21,6 +22,7 @@ import { createBackend, createRunner } from "@threadkeep/engine";
 import { createFileStore } from "@threadkeep/store-file";
 import { createGitStore } from "@threadkeep/store-git";
 import { createPostgresStore } from "@threadkeep/store-postgres";
+import { gitIn } from "@threadkeep/test-fixtures/git.ts";
 import { lacks, startPostgres } from "@threadkeep/test-fixtures/postgres.js";
 import { startStandInModel } from "@threadkeep/test-fixtures/real-agents/stand-in-model.ts";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
@@ -30,7 +32,7 @@ import { needBubblewrap } from "../isolation/witness.ts";
 import { commandsIn } from "./commands.ts";
 import { readTexts, writeTexts } from "./file-texts.ts";
 import { observeConfig, observeLogs, observeProject, observeTokens, WEBHOOK_SECRET } from "./observe.ts";
-import { DRAFT, FIRST, gitIn, storyHarness } from "./story.ts";
+import { DRAFT, FIRST, storyHarness } from "./story.ts";
 
 const STORED = fileURLToPath(new URL("../../../../test-fixtures/stored", import.meta.url));
 const versions = readdirSync(STORED);

@@ -1,24 +1,16 @@
 // The conversations in each sample store. Between them they hold every event of the engine.
-import { execFileSync } from "node:child_process";
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ThreadkeepError } from "@threadkeep/contract";
 import { createBackend, createRunner, describeWorkspace } from "@threadkeep/engine";
+import { gitIn } from "@threadkeep/test-fixtures/git.ts";
 import { scriptedHarness } from "@threadkeep/testkit";
 
 const AWKWARD =
   'NUL \0, a lone \ud83d, \r\n\t"quotes" \\ \u2028 \ufeff \u202e \x1b[31m é e\u0301 日本語 👩‍👩‍👧 ,"hash":"0"} \\.';
 export const FIRST = { key: "first", text: "Say hello", harness: "scripted" };
 export const DRAFT = { file: "draft.txt", text: "not committed\r\n" };
-
-export const gitIn =
-  (cwd) =>
-  (...args) =>
-    execFileSync("git", ["-c", "user.name=Sample", "-c", "user.email=sample@example.invalid", ...args], {
-      cwd,
-      encoding: "utf8",
-      stdio: "pipe",
-    }).trim();
 
 const ask = (turn, command, signal?) =>
   turn.requestApproval({ toolCallId: command, action: { kind: "execute", input: { command } }, signal });

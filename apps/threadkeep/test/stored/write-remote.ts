@@ -1,10 +1,11 @@
 import { join, relative } from "node:path";
 import { createBackend } from "@threadkeep/engine";
 import { createGitStore } from "@threadkeep/store-git";
+import { gitIn } from "@threadkeep/test-fixtures/git.ts";
 import { commandsIn } from "./commands.ts";
 import { readTexts } from "./file-texts.ts";
 import { observeLogs } from "./observe.ts";
-import { FIRST, gitIn } from "./story.ts";
+import { FIRST } from "./story.ts";
 
 /**
  * Bundles a remote that takes only branches, while a runner holds a lease on it. Its log has full segments,

@@ -1,4 +1,5 @@
 // Adds a directory to test-fixtures/stored/, with one of everything that this version stores: pnpm samples NAME
+import { gitIn } from "@threadkeep/test-fixtures/git.ts";
 import "./anonymous.js";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
@@ -22,7 +23,7 @@ import {
   observeTokens,
   WEBHOOK_SECRET,
 } from "./observe.ts";
-import { DRAFT, gitIn, tellStory, writeLongLog } from "./story.ts";
+import { DRAFT, tellStory, writeLongLog } from "./story.ts";
 import { sampleRemote } from "./write-remote.ts";
 import { sampleSetup } from "./write-setup.ts";
 import { EVERY_KEY, PROJECT_CONFIG, USER_CONFIG, workFile } from "./written-by-hand.ts";

@@ -1,13 +1,14 @@
 // Claude Code writes and Codex reviews. Only the model behind each is a stand-in.
+
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gitIn } from "@threadkeep/test-fixtures/git.ts";
 import { realAgents } from "@threadkeep/test-fixtures/real-agents/agents.ts";
 import { createProject } from "@threadkeep/test-fixtures/real-agents/project.ts";
 import { startStandInModel } from "@threadkeep/test-fixtures/real-agents/stand-in-model.ts";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { expect, onTestFinished, test } from "vitest";
-import { gitIn } from "./repository.ts";
 
 const { claude, codex } = realAgents;
 const PRIVATE = "what-only-the-writer-said";

@@ -1,15 +1,14 @@
-import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { git } from "@threadkeep/test-fixtures/git.ts";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { expect, test } from "vitest";
 import { enterWorktree } from "./worktree.ts";
 
 test("a link in a work tree is followed only within it, and nothing is made outside", async () => {
   const [root, outside] = [tempDir(), tempDir()];
-  const who = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"];
-  for (const args of [["init"], ["commit", "--allow-empty", "-m", "First"]])
-    execFileSync("git", [...who, ...args], { cwd: root, stdio: "pipe" });
+  git(root, "init");
+  git(root, "commit", "--allow-empty", "-m", "First");
   const enter = (path) =>
     enterWorktree({ root, cwd: join(root, path), notes: [] }, { id: "a", gitFrom: root });
   const { cwd: top } = await enter(".");

@@ -1,10 +1,10 @@
-import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ThreadkeepError, textOf } from "@threadkeep/contract";
 import { foldWork, receiptsOf } from "@threadkeep/contract/work";
 import { createBackend, createRunner } from "@threadkeep/engine";
 import { shellHarness } from "@threadkeep/harness-shell";
+import { gitIn } from "@threadkeep/test-fixtures/git.ts";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { createMemoryStore, scriptedHarness } from "@threadkeep/testkit";
 import { expect, onTestFinished, test } from "vitest";
@@ -29,11 +29,7 @@ function put(dir, path, text) {
 function project({ agents = {}, store = createMemoryStore(), from = undefined } = {}) {
   const dir = tempDir();
   const plans = tempDir();
-  const git = (...args) =>
-    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], {
-      cwd: dir,
-      encoding: "utf8",
-    }).trim();
+  const git = gitIn(dir);
   if (from) git("clone", "--quiet", "--no-local", "--single-branch", from, ".");
   else {
     git("init", "--quiet");
