@@ -48,4 +48,11 @@ export const SABOTAGES: Record<string, Sabotage> = {
     simulation: POWER_LOSS,
     breaks: "nothing acknowledged is lost",
   },
+  "a reader's sync of a directory": {
+    file: "packages/internal/src/fs/read-barrier.ts",
+    find: "await syncDirectory(directory);",
+    replace: "",
+    simulation: POWER_LOSS,
+    breaks: "nothing acknowledged is lost",
+  },
 };

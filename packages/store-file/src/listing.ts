@@ -1,5 +1,6 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { Listed, ListQuery } from "@threadkeep/contract";
+import { createReadBarrier } from "@threadkeep/internal/fs/read-barrier";
 import { hasErrno } from "@threadkeep/internal/fs/system-error";
 import { newestFirst } from "@threadkeep/internal/store/newest-first";
 import type { Layout } from "./layout.ts";
@@ -13,6 +14,7 @@ const PAGING_MS = 2000;
 export function createListing(layout: Layout, readRow: (id: string) => Listed) {
   /** So that a conversation that has not changed costs one `stat`. */
   const known = new Map<string, { stamp: string; row: Listed }>();
+  const barrier = createReadBarrier();
   let last: { prefix: string; rows: Listed[]; usedAt: number } | undefined;
 
   function rowOf(id: string): Listed | undefined {
@@ -37,8 +39,11 @@ export function createListing(layout: Layout, readRow: (id: string) => Listed) {
     for (const id of known.keys()) if (!ids.has(id)) known.delete(id);
     const rows: Listed[] = [];
     for (const id of ids) {
-      const row = id.startsWith(prefix) && rowOf(id);
-      if (row && rows.push(row) % ROWS_BETWEEN_YIELDS === 0) await yieldToOthers();
+      if (!id.startsWith(prefix)) continue;
+      const row = rowOf(id);
+      // A directory with no log may be the work of a remover that has not synced it.
+      if (!row) await barrier(layout.conversation(id));
+      else if (rows.push(row) % ROWS_BETWEEN_YIELDS === 0) await yieldToOthers();
     }
     return rows.sort(newestFirst);
   }

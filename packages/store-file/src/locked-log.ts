@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Append, Head, LogEntry, Slice } from "@threadkeep/contract";
 import { syncDirectory } from "@threadkeep/internal/fs/durable-write";
 import { type FairLock, openFairLock } from "@threadkeep/internal/fs/fair-lock";
+import { createReadBarrier } from "@threadkeep/internal/fs/read-barrier";
 import { hasErrno } from "@threadkeep/internal/fs/system-error";
 import type { Layout } from "./layout.ts";
 import { logFileAt } from "./log-file.ts";
@@ -13,6 +14,7 @@ export function lockedLog(layout: Layout, id: string, lockTimeoutMs: number) {
   const directory = layout.conversation(id);
   const path = layout.events(id);
   const file = logFileAt(path);
+  const barrier = createReadBarrier();
   let lock: FairLock | undefined;
   let canWrite = false;
 
@@ -92,6 +94,8 @@ export function lockedLog(layout: Layout, id: string, lockTimeoutMs: number) {
       const held = await acquire("read");
       // Only the length needs the lock: the lines up to it never change.
       const view = await file.look("read").finally(() => held?.release());
+      // A remover may have been killed before its sync.
+      if (!view) await barrier(directory);
       return view && { entries: file.read(view, slice), head: { ...view.tail.head } };
     },
 

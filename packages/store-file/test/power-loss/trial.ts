@@ -6,12 +6,14 @@ import { seededRandom } from "@threadkeep/test-fixtures/seeded.ts";
 import { createFileStore } from "../../src/index.ts";
 import { type Image, watchDisk, writeImage } from "./disk.ts";
 
-const REQUESTS = 12;
+const REQUESTS = 14;
 
 /** What callers have been told so far. */
 interface Told {
   /** By conversation: the last event that was acknowledged or shown. */
   cursors: Map<string, string>;
+  /** Conversations that were said not to exist. */
+  absent: Set<string>;
   record: number;
   tokenIsDeleted?: boolean;
 }
@@ -30,7 +32,7 @@ function freeLocks(root: string): void {
 /** Uses a real file store, kills it at some syncs, and notes what a power cut would leave at many moments. */
 async function work(seed: number, root: string, trace?: (line: string) => void) {
   const random = seededRandom(seed);
-  const told: Told = { cursors: new Map(), record: 0 };
+  const told: Told = { cursors: new Map(), absent: new Set(), record: 0 };
   const cuts: { image: Image; told: Told }[] = [];
   const processes = [startProcess(root)];
   const corpses: (() => void)[] = [];
@@ -52,14 +54,34 @@ async function work(seed: number, root: string, trace?: (line: string) => void) 
 
   async function request(number: number, { store, backend }: (typeof processes)[0]): Promise<void> {
     const id = random.pick(["a", "a", "b"]);
-    const kind = random.pick(["send", "send", "send", "read", "put", "toggle", "toggle", "get", "list"]);
-    trace?.(kind === "send" || kind === "read" ? `${kind} ${id}` : `${kind} a record`);
+    const kind = random.pick([
+      "send",
+      "send",
+      "send",
+      "read",
+      "remove",
+      "ls",
+      "put",
+      "toggle",
+      "toggle",
+      "get",
+      "list",
+    ]);
+    trace?.(`${kind} ${["send", "read", "remove", "ls"].includes(kind) ? id : "a record"}`);
     if (kind === "send") {
+      told.absent.delete(id);
       const text = "é".repeat(random.between(1, 3000));
       told.cursors.set(id, (await backend.send(id, { text, harness: "shell" })).cursor);
     } else if (kind === "read") {
       const page = await store.read(id, { limit: 1, maxBytes: 1 });
       if (page) told.cursors.set(id, cursorOf(page.head));
+      else told.absent.add(id);
+    } else if (kind === "remove") {
+      told.cursors.delete(id);
+      await store.remove(id);
+      told.absent.add(id);
+    } else if (kind === "ls") {
+      if (!(await store.list({ limit: 9 })).some((row) => row.id === id)) told.absent.add(id);
     } else if (kind === "toggle") {
       told.tokenIsDeleted = false;
       if (!hasToken) await store.records.put("tokens", "one", "{}");
@@ -94,7 +116,7 @@ async function work(seed: number, root: string, trace?: (line: string) => void) 
 }
 
 /** Opens what a power cut left. It throws unless all that was told is there, and each log is whole and goes on. */
-async function recover(root: string, { cursors, record, tokenIsDeleted }: Told): Promise<void> {
+async function recover(root: string, { cursors, absent, record, tokenIsDeleted }: Told): Promise<void> {
   const { store, backend } = startProcess(root);
   await using _ = store;
   for (const [id, cursor] of cursors) {
@@ -103,6 +125,9 @@ async function recover(root: string, { cursors, record, tokenIsDeleted }: Told):
         ? new Error(`${cursor} of "${id}" is gone.`)
         : error;
     });
+  }
+  for (const id of absent) {
+    if (await store.read(id, { limit: 1, maxBytes: 1 })) throw new Error(`The removed "${id}" is back.`);
   }
   const kept = Number((await store.records.get("counters", "last"))?.value ?? 0);
   if (!(kept >= record)) throw new Error(`The record was ${record}, and is ${kept}.`);
