@@ -55,6 +55,16 @@ test.for([
   for (const name of [directory, "refs"]) expect(syncsOf(join(dir, name))).toBeGreaterThan(0);
 });
 
+test("a write syncs the name of a directory that git made again for a packed ref", async () => {
+  const dir = newRepository("--bare");
+  const store = storeIn(dir);
+  for (const key of ["one", "two"]) await store.records.put("tokens", key, "{}");
+  git(dir, "pack-refs", "--all");
+  const syncsOf = await watchDirectorySyncs();
+  await store.records.delete("tokens", "one");
+  expect(syncsOf(join(dir, "refs/threadkeep"))).toBeGreaterThan(0);
+});
+
 describe.each([undefined, "origin"])("with the remote %s", (remote) => {
   test("the index, files, HEAD and config stay as they are, no hook runs, and nothing is signed", async () => {
     const dir = cloneOf(newRemote());

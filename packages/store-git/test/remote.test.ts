@@ -281,6 +281,19 @@ test.for([
   expect(readdirSync(scripts)).toContain("done");
 });
 
+test("a git that is killed as it deletes the mirror's ref fails that read alone", async () => {
+  const [remote, scripts] = [newRemote(), tempDir()];
+  const store = storeOn(remote);
+  await write(store, "a");
+  await storeOn(remote).remove("a");
+  const dieOnce = `case "$*" in *"update-ref -d"*) rm "$0"; touch packed-refs.lock; kill -9 $$;; esac`;
+  setHook(scripts, "git", `${dieOnce}; PATH=${process.env.PATH} exec git "$@"`);
+  vi.stubEnv("PATH", `${scripts}/hooks:${process.env.PATH}`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await expect(seqsOf(store, "a")).rejects.toMatchObject({ code: "storage_failed" });
+  expect(await seqsOf(store, "a")).toBeUndefined();
+});
+
 test("appends renew a lease with no push of its own", async () => {
   vi.useFakeTimers({ toFake: ["performance"] });
   onTestFinished(() => void vi.useRealTimers());

@@ -3,11 +3,16 @@ import { ThreadkeepError } from "@threadkeep/contract";
 import { type GitOptions, type GitResult, runGit } from "@threadkeep/internal/git/run";
 import { createObjectReader } from "./object-reader.ts";
 
-/** Git syncs neither loose objects nor refs unless it is told to. A reflog would keep what was removed. */
 const CONFIG = [
+  // Git syncs neither loose objects nor refs unless it is told to.
   "core.fsync=objects,pack-metadata,reference",
   "core.fsyncMethod=fsync",
+  // A reflog would keep what was removed.
   "core.logAllRefUpdates=false",
+  // Another git holds a lock through its sync, which can outlast the default of 100 ms.
+  "core.filesRefLockTimeout=1000",
+  // In a reftable, the writers of all refs wait for one lock.
+  "reftable.lockTimeout=10000",
 ].flatMap((setting) => ["-c", setting]);
 
 export type RunOptions = Partial<GitOptions>;

@@ -11,6 +11,9 @@ const ORPHAN_LIFE_MS = 10 * 60_000;
 /** Git itself, in `gc` for one, holds a ref's lock for far less than this. */
 const LOCK_GRACE_MS = 2000;
 
+/** Deleting a ref takes the first two. In a reftable, every change takes the last. */
+const SHARED_LOCKS = ["packed-refs.new", "packed-refs.lock", "reftable/tables.list.lock"];
+
 /** Keeps track of the git that writes under one of the store's locks, since it can outlive its parent. */
 export interface Writers {
   /** Waits for the last holder's git, and clears what it left. True if that holder did not finish. */
@@ -33,8 +36,8 @@ export function writersOf(pidFile: string): Writers {
           });
         }
         rmSync(join(gitDir, `fast_import_crash_${pid}`), { force: true });
-        // Deleting a ref takes these. One that was made long after that git began is someone else's.
-        for (const path of ["packed-refs.new", "packed-refs.lock"].map((name) => join(gitDir, name))) {
+        // One that was made long after that git began is someone else's.
+        for (const path of SHARED_LOCKS.map((name) => join(gitDir, name))) {
           const madeAfter = (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) - mark.mtimeMs;
           if (!lives && madeAfter >= 0 && madeAfter < LOCK_GRACE_MS) await clearStaleLock(path);
         }

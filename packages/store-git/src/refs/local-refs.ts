@@ -35,15 +35,17 @@ export function createLocalRefs({ gitDir, stateDir }: Location, names: RefNames)
   }
 
   /** Git syncs a ref's file, but not the rename that puts it in place, nor a directory made for it. */
-  function directoriesOf(ref: string, withParents: boolean): string[] {
-    const directories = [dirname(ref)];
-    for (let up = dirname(ref); withParents && up !== "."; up = dirname(up)) directories.push(dirname(up));
-    if (existsSync(join(gitDir, "reftable"))) directories.push("reftable");
-    return directories.map((directory) => join(gitDir, directory));
+  function directoriesOf(ref: string): { own: string[]; parents: string[] } {
+    const own = [dirname(ref), "reftable"].map((name) => join(gitDir, name));
+    const parents = [];
+    for (let up = dirname(ref); up !== "."; up = dirname(up)) parents.push(join(gitDir, dirname(up)));
+    return { own, parents };
   }
 
-  async function syncName(ref: string, isNewOrGone: boolean): Promise<void> {
-    for (const directory of directoriesOf(ref, isNewOrGone)) {
+  async function syncWritten(ref: string): Promise<void> {
+    const { own, parents } = directoriesOf(ref);
+    await Promise.all(parents.map(barrier));
+    for (const directory of own.filter(existsSync)) {
       await syncDirectory(directory).catch((error) => {
         if (!hasErrno(error, "ENOENT", "ENOTDIR")) throw error;
       });
@@ -52,7 +54,8 @@ export function createLocalRefs({ gitDir, stateDir }: Location, names: RefNames)
 
   /** What was read of a ref may be the work of a writer that has not synced it yet, or never will. */
   async function syncSeen(ref: string): Promise<void> {
-    await Promise.all(directoriesOf(ref, true).map(barrier));
+    const { own, parents } = directoriesOf(ref);
+    await Promise.all([...own, ...parents].map(barrier));
   }
 
   return {
@@ -79,7 +82,7 @@ export function createLocalRefs({ gitDir, stateDir }: Location, names: RefNames)
             ? repository.output(["update-ref", "--stdin"], { onSpawn, input: `delete ${ref} ${tip}\n` })
             : repository.output(FAST_IMPORT, { onSpawn, input: commitStream(change, { parent: tip, ref }) }),
         );
-        await syncName(ref, !tip || change === "delete");
+        await syncWritten(ref);
         packing.noteWrite();
         return true;
       }),

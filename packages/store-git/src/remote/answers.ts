@@ -7,6 +7,7 @@ const NO_RIGHTS =
 const TOO_LARGE = /returned error: 413|HTTP 413|exceeds maximum allowed size/i;
 const TOO_OFTEN = /returned error: 429|HTTP 429|rate limit/i;
 const DISK_FULL = /^(?!remote:).*(No space left on device|Disk quota exceeded)/m;
+const UNWRITABLE = /^error: cannot lock ref.*(Permission denied|Read-only file system)/m;
 const OTHER_HASH = /mismatched algorithms|does not support this repository's hash algorithm/;
 /** Reasons for which a host rejects a ref without having anything against it. */
 const CONTENDED = /failed to (update ref|lock|delete)|cannot lock ref|incorrect old value|already exists/i;
@@ -24,12 +25,23 @@ export function verdictOn(ref: string, { stdout }: GitResult): Verdict {
   return CONTENDED.test(summary) ? "contended" : "refused";
 }
 
+/** Whether a fetch found that another git held its ref on this side, or had moved it. */
+export function lostRace(stderr: string): boolean {
+  if (DISK_FULL.test(stderr) || UNWRITABLE.test(stderr)) return false;
+  return /^error: (cannot lock ref|fetching ref .* failed)/m.test(stderr);
+}
+
 /** Why a fetch or a push failed, in the host's own words. */
 export function remoteFailure(remote: string, result: GitResult): ThreadkeepError {
   const words = wordsOf(result);
   if (DISK_FULL.test(words)) {
     return new ThreadkeepError("storage_failed", `Could not keep what came from ${remote}: ${words}`, {
       hint: "Free some space, then run the same command again.",
+    });
+  }
+  if (UNWRITABLE.test(words)) {
+    return new ThreadkeepError("storage_failed", `Could not keep what came from ${remote}: ${words}`, {
+      hint: "Check that directory's permissions, then run the same command again.",
     });
   }
   if (OTHER_HASH.test(words)) {

@@ -44,7 +44,11 @@ export function openCacheRepository(gitDir: string, objectFormat: string, addres
       await mkdir(dirname(gitDir), { recursive: true });
       const draft = await mkdtemp(`${gitDir}-`);
       try {
-        await git(["init", "--bare", "--template=", `--object-format=${objectFormat}`], { cwd: draft });
+        await git(["init", "--bare", "--template=", `--object-format=${objectFormat}`], {
+          cwd: draft,
+          // A reftable has one lock for all refs. Older versions of git pass over this.
+          env: { GIT_DEFAULT_REF_FORMAT: "files" },
+        });
         await rename(draft, gitDir);
       } catch (error) {
         await rm(draft, { recursive: true, force: true });
@@ -75,6 +79,3 @@ export function openCacheRepository(gitDir: string, objectFormat: string, addres
 }
 
 export const lacksRef = (stderr: string) => stderr.includes("couldn't find remote ref");
-
-/** Whether a fetch found that another git held its ref here, or had moved it. */
-export const lostRace = (stderr: string) => /^error: (cannot lock ref|fetching ref .* failed)/m.test(stderr);

@@ -10,8 +10,8 @@ import { clearStaleLock } from "../refs/leftovers.ts";
 import { createRefLocks, type Held } from "../refs/ref-locks.ts";
 import type { Decide, Refs } from "../refs/refs.ts";
 import type { Address } from "./address.ts";
-import { refusal, remoteFailure, verdictOn, wordsOf } from "./answers.ts";
-import { lacksRef, lostRace, openCacheRepository, type RefMove } from "./cache-repository.ts";
+import { lostRace, refusal, remoteFailure, verdictOn, wordsOf } from "./answers.ts";
+import { lacksRef, openCacheRepository, type RefMove } from "./cache-repository.ts";
 import { createRemoteListing } from "./remote-listing.ts";
 
 const RACES = 30;
@@ -61,8 +61,8 @@ export function createRemoteRefs(
       if (result.code === 0) return undefined;
       if (lostRace(result.stderr)) return result;
       if (!lacksRef(result.stderr)) throw remoteFailure(shown, result);
-      const deletion = before ? await mirror.run(["update-ref", "-d", ref], { onSpawn }) : undefined;
-      return deletion?.code === 0 ? undefined : deletion;
+      if (before) await mirror.output(["update-ref", "-d", ref], { onSpawn });
+      return undefined;
     });
     // A push moves the mirror's ref outside this lock if it outlives its writer, or has a rider.
     if (raced && triesLeft > 0) return fetch(ref, held, triesLeft - 1);
