@@ -16,6 +16,8 @@ Object.assign(process.env, {
   PATH: [join(root, "bin"), "/usr/bin", "/bin"].join(delimiter),
   LANG: "C.UTF-8",
   GIT_CONFIG_NOSYSTEM: "1",
+  // Some tests lock or damage a ref's file, which a reftable does not have.
+  GIT_DEFAULT_REF_FORMAT: "files",
 });
 
 afterAll(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));

@@ -11,8 +11,10 @@ const ORPHAN_LIFE_MS = 10 * 60_000;
 /** Git itself, in `gc` for one, holds a ref's lock for far less than this. */
 const LOCK_GRACE_MS = 2000;
 
-/** Deleting a ref takes the first two. In a reftable, every change takes the last. */
-const SHARED_LOCKS = ["packed-refs.new", "packed-refs.lock", "reftable/tables.list.lock"];
+/** In a repository that keeps its refs in a reftable, every change takes this one lock. */
+export const REFTABLE_LOCK = "reftable/tables.list.lock";
+/** Deleting a ref takes the first two. */
+const SHARED_LOCKS = ["packed-refs.new", "packed-refs.lock", REFTABLE_LOCK];
 
 /** Keeps track of the git that writes under one of the store's locks, since it can outlive its parent. */
 export interface Writers {

@@ -6,7 +6,7 @@ import { commitStream, type Draft, FAST_IMPORT } from "../git/fast-import.ts";
 import { createPacking } from "../git/packing.ts";
 import type { Location } from "../git/repository.ts";
 import type { RefNames } from "../ref-names.ts";
-import { clearStaleLock } from "../refs/leftovers.ts";
+import { clearStaleLock, REFTABLE_LOCK } from "../refs/leftovers.ts";
 import { createRefLocks, type Held } from "../refs/ref-locks.ts";
 import type { Decide, Refs } from "../refs/refs.ts";
 import type { Address } from "./address.ts";
@@ -108,7 +108,9 @@ export function createRemoteRefs(
   /** A remote that is a directory has no server to clear the lock that a killed push leaves in it. */
   async function clearRemoteLock(ref: string): Promise<void> {
     for (const gitDir of address.path ? [address.path, join(address.path, ".git")] : []) {
-      await clearStaleLock(join(gitDir, `${ref}.lock`), REMOTE_LOCK_GRACE_MS);
+      for (const lock of [`${ref}.lock`, REFTABLE_LOCK]) {
+        await clearStaleLock(join(gitDir, lock), REMOTE_LOCK_GRACE_MS);
+      }
     }
   }
 
