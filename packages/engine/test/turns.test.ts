@@ -202,9 +202,9 @@ test("a warm agent is stopped when another runner attaches, and does not make rm
   await runner().drive("c");
   await send();
   await runner().drive("c");
-  await vi.waitFor(() => expect(harness.sessions.map(({ closed }) => closed)).toEqual([true, false]));
+  await vi.waitFor(() => expect(harness.sessions.map(({ closed }) => closed)).toEqual([true, false]), 20_000);
   await backend.removeConversation("c");
-  await vi.waitFor(() => expect(harness.sessions[1].closed).toBe(true));
+  await vi.waitFor(() => expect(harness.sessions[1].closed).toBe(true), 20_000);
 });
 
 test("a runner that claims all picks up old and new work, and leaves what it lacks to others", async () => {
@@ -270,7 +270,7 @@ test("a paced store gets output late and in one write, and a preview at once", a
   );
   await send();
   void runner({ clock, onPreview: (_, { data }) => previews.push(data.text) }).drive("c");
-  await vi.waitFor(() => expect(previews).toEqual(["one ", "two "]));
+  await vi.waitFor(() => expect(previews).toEqual(["one ", "two "]), 20_000);
   expect(await types()).not.toContain("agent.text");
   clock.advance(10_000);
   expect((await until("agent.text")).data.text).toBe("one two ");

@@ -1,6 +1,7 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { openSession } from "@threadkeep/test-fixtures/harness-driver.ts";
 import { isRunning } from "@threadkeep/test-fixtures/processes.ts";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { openScripted, plainAgent, runScripted } from "../test/agents.ts";
 
 const until = (condition) => vi.waitUntil(condition, 30_000);
@@ -68,13 +69,21 @@ describe("updates", () => {
   });
 
   test("words sent just after the answer are part of the reply", async () => {
-    const { output } = await runScripted(({ say }) => ({
-      prompt() {
-        say("hel");
-        setTimeout(() => say("lo"), 50);
-      },
-    }));
-    expect(output()).toBe("hello");
+    const { prompt, outside } = await openScripted(({ say }) => {
+      process.on("SIGUSR2", () => say(" more"));
+      return { prompt: () => say(`${process.pid}`) };
+    });
+    // The words come 50 ms after the answer by this clock, however long the agent waits for a core.
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    onTestFinished(() => void vi.useRealTimers());
+    const turn = prompt("go");
+    while (vi.getTimerCount() === 0) await nextTurn();
+    await vi.advanceTimersByTimeAsync(50);
+    const pid = turn.output();
+    expect(pid).toMatch(/^[1-9]\d*$/);
+    process.kill(Number(pid), "SIGUSR2");
+    while (turn.output() === pid && outside.length === 0) await nextTurn();
+    expect(turn.output()).toBe(`${pid} more`);
   });
 
   test("a call after the turn is refused, and logged outside this turn and the next", async () => {

@@ -160,6 +160,8 @@ describe.skipIf(!postgres)("PostgreSQL", () => {
     const database = postgres.createDatabase();
     const { port, links } = await proxy();
     const [holder, other] = [open(database, { port, leaseMs: 2000, timeoutMs: 2000 }), open(database)];
+    // The tables are made under the default limit, and in no time of the lease's.
+    await other.list({ limit: 1 });
     const lease = await holder.lease("c");
     expect(await other.lease("c")).toBeUndefined();
     const cutting = setInterval(() => links.map((link) => link.silence()), 0);

@@ -101,7 +101,7 @@ test("a stream goes on from Last-Event-ID, with cursors as ids, and sends heartb
   let text = "";
   for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) {
     text += chunk;
-    if (text.endsWith("}\n\n:\n\n")) break;
+    if (/}\n\n(:\n\n)+$/.test(text)) break;
   }
   expect(text.replaceAll(/^:\n\n/gm, "")).toBe(
     `retry: 1000\n\nid: 3.${third.hash.slice(0, 16)}\ndata: ${JSON.stringify(third)}\n\n`,

@@ -31,6 +31,8 @@ test("a draft survives a reload, and a double click sends it once", async () => 
   // Both clicks come before the page can disable the button.
   await button(page, "Send").evaluate((send) => [send.click(), send.click()]);
   await shows(turn(page, "t2"), "completed");
+  // The turn comes by the stream, which may be ahead of the receipt that clears the draft.
+  await eventually(() => messageBox(page).inputValue()).toBe("");
   await page.reload();
   expect(await messageBox(page).inputValue()).toBe("");
   const { conversations } = await server.backend.listConversations();

@@ -5,7 +5,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { realAgents } from "@threadkeep/test-fixtures/real-agents/agents.ts";
 import { createProject } from "@threadkeep/test-fixtures/real-agents/project.ts";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 
 const SERVER = fileURLToPath(new URL("../../../../test-fixtures/real-agents/mcp-server.js", import.meta.url));
 
@@ -41,7 +41,9 @@ describe.runIf(set === "main").each([realAgents.claude, realAgents.codex])("$id"
     const started = () => ["user", "project", "listed"].filter((name) => existsSync(join(outside, name)));
     // The listed server has the name of the user's own, which Codex would start in its place.
     const listedName = agent.id === "codex" ? "mine-listed" : "mine";
-    const { dir, env, model, threadkeep } = await createProject(agent, ({ prompt }) => {
+    const { dir, env, model, threadkeep } = await createProject(agent, async ({ prompt }) => {
+      // An agent starts its own servers in the background, and the end of the turn would cut them off.
+      if (prompt.includes("Hello")) await vi.waitUntil(() => started().length === 3, 90_000);
       if (prompt.includes("Use the tool")) return agent.callTool(listedName, "listed_tool", {});
       if (!prompt.includes("Use the skill")) return "Done.";
       const file_path = join(listedSkill, "SKILL.md");

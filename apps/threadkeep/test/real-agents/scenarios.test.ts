@@ -133,7 +133,8 @@ describe.each(agents)("$id", { timeout: 180_000 }, (agent) => {
   }
 
   test("starts a project's MCP server only once the project is trusted", async () => {
-    const { run, path, read } = await setUp();
+    // An agent starts it in the background, and the end of the turn would cut that off.
+    const { run, path, read } = await setUp(() => until(() => read("started") === "").then(() => "Done."));
     const [name, content] = agent.projectServer(["touch", path("started")]);
     mkdirSync(dirname(path(name)), { recursive: true });
     writeFileSync(path(name), content);
@@ -144,7 +145,7 @@ describe.each(agents)("$id", { timeout: 180_000 }, (agent) => {
 
     // Gemini CLI keeps its own record of which folders are trusted.
     if (agent.id === "gemini") return;
-    expectExit(await run("--trust-project", "Greet me again"), 0);
+    expectExit(await run("--trust-project", "Do the task"), 0);
     expect(read("started")).toBe("");
   });
 });

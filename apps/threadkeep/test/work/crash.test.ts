@@ -39,11 +39,12 @@ function project() {
 
 test("a run that is killed at each stage ends with the receipts of one that was not", async () => {
   // `trap` kills the controller when it is called with words that match the file `at`. Git calls it too.
+  // Each run has an `at` of its own, which a git that outlives the run before must not reach.
   const bin = tempDir();
   const trap = join(bin, "trap");
   const [whole, killed] = [project(), project()];
   const scripts = {
-    trap: `case "$*" in $(cat ${bin}/at)) echo never > ${bin}/at; kill -KILL $(cat ${bin}/pid); exit 1;; esac`,
+    trap: `cd "\${TRAP:-$(cat ${bin}/latest)}"; case "$*" in $(cat at)) echo never > at; kill -KILL $(cat pid); exit 1;; esac`,
     git: `${trap} before "$@" || exit; ${realGit} "$@"; code=$?; ${trap} after "$@"; exit $code`,
   };
   for (const [name, script] of Object.entries(scripts)) {
@@ -64,12 +65,14 @@ test("a run that is killed at each stage ends with the receipts of one that was 
     });
   }
   function run(tk, at) {
-    tk.write("at", at, bin);
-    const env = { PATH: `${bin}${delimiter}${process.env.PATH}` };
+    const own = tempDir();
+    tk.write("at", at, own);
+    tk.write("latest", own, bin);
+    const env = { TRAP: own, PATH: `${bin}${delimiter}${process.env.PATH}` };
     const { child, done } = tk.start(["work", "run", "r.json", "--approve", "all", "--trust-project"], {
       env,
     });
-    tk.write("pid", String(child.pid), bin);
+    tk.write("pid", String(child.pid), own);
     return done;
   }
 
