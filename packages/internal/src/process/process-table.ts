@@ -22,12 +22,36 @@ export function listProcesses(marker?: string, useProc = process.platform === "l
     }
   }
 
+  // The name before ")" may hold spaces and brackets. See proc_pid_stat(5) for the fields after it.
+  function fieldsOf(pid: string): string[] {
+    const stat = read(`/proc/${pid}/stat`);
+    return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  }
+
+  /** Whether an exec is under way, with memory but no code yet, or has just brought an environment. */
+  function hidesEnvironment(pid: string): boolean {
+    const { 20: memory, 23: code, 47: envStart, 48: envEnd } = fieldsOf(pid);
+    // An emulated /proc may show no code for any process.
+    return envStart !== envEnd || (memory !== "0" && code === "0" && fieldsOf("self")[23] !== "0");
+  }
+
+  /** It reads as empty in the middle of an exec, where a process may have to wait for a core. */
+  function environmentOf(pid: string): string {
+    try {
+      for (let waitedMs = 0; ; waitedMs++) {
+        const text = fs.readFileSync(`/proc/${pid}/environ`, "latin1");
+        if (text || waitedMs === 1000 || !hidesEnvironment(pid)) return text;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      }
+    } catch {
+      return "";
+    }
+  }
+
   function fromProc(pid: string): ProcessInfo[] {
-    const stat = /^\d+$/.test(pid) ? read(`/proc/${pid}/stat`) : "";
-    // The name before ")" may hold spaces and brackets. See proc_pid_stat(5) for the fields after it.
-    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    if (!stat || fields[0] === "Z") return [];
-    const marked = marker !== undefined && read(`/proc/${pid}/environ`).includes(marker);
+    const fields = /^\d+$/.test(pid) ? fieldsOf(pid) : [];
+    if (!fields[0] || fields[0] === "Z") return [];
+    const marked = marker !== undefined && environmentOf(pid).includes(marker);
     const startedAt = fields[19] ?? "";
     return [{ pid: Number(pid), parent: Number(fields[1]), leader: Number(fields[3]), startedAt, marked }];
   }

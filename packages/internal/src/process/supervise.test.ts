@@ -187,6 +187,15 @@ test("ps shows a process, its parent and its marker where there is no /proc", as
   ]);
 });
 
+test.runIf(process.platform === "linux")("a marker is seen even in the middle of an exec", async () => {
+  const env = { MARK: randomUUID(), AGAIN: 'exec /bin/sh -c "$AGAIN"' };
+  const child = spawn("/bin/sh", ["-c", `echo; ${env.AGAIN}`], { env });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  await once(child.stdout, "data");
+  const look = () => listProcesses(`MARK=${env.MARK}`).find(({ pid }) => pid === child.pid).marked;
+  expect(Array.from({ length: 50 }, look)).not.toContain(false);
+});
+
 test("a program is found on PATH only if it can be run, and never through a relative entry", () => {
   const dir = tempDir();
   writeFileSync(join(dir, "plain"), "");
