@@ -54,6 +54,10 @@ const commands = {
     process.stdout.write(lines);
   },
   sleep: ([ms]) => Promise.race([delay(Number(ms)), cancelled()]),
+  async until([file]) {
+    const stopped = cancelled();
+    while (!existsSync(file)) if (await Promise.race([delay(20), stopped])) return "cancelled";
+  },
   append([file, ...words], briefing) {
     const text = words.join(" ");
     const command = `echo ${text} >> ${file}`;

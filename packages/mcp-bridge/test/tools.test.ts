@@ -73,6 +73,7 @@ test("a wait reports progress and returns while the turn goes on, and cancelling
     await new Promise((resolve) => (finish = resolve));
   });
   await send();
+  await vi.waitUntil(async () => (await backend.getEvents("c", { type: "agent.text" })).events[0], 30_000);
   const onprogress = vi.fn();
   expect(await wait({ waitSeconds: 1 }, { onprogress })).toMatchObject({
     status: "running",

@@ -200,11 +200,18 @@ const endingCases: Cases<Bench> = {
     assert.ok(!fs.existsSync(join(workspace, "ran")));
   },
 
-  async "a time limit ends the whole process tree, and keeps the output"({ provision, runaway }) {
+  async "a time limit ends the whole process tree, and keeps the output"({ provision, runaway, workspace }) {
     const { command, assertGone } = runaway();
-    const input = { command: `${command}; cat ready; echo so far; sleep 600`, timeoutMs: 3000 };
-    assert.match(await provision().execute("run", input), /^Error: .*time limit.*so far\n$/s);
-    assertGone();
+    const input = { command: `${command}; cat ready; echo so far; : >said; sleep 600` };
+    // On a slow machine the limit may come before there is output to keep, and then a longer one is tried.
+    for (let timeoutMs = 3000; ; timeoutMs *= 2) {
+      const due = Date.now() + timeoutMs;
+      const result = await provision().execute("run", { ...input, timeoutMs });
+      assert.match(result, /^Error: .*time limit/);
+      assertGone();
+      const said = fs.statSync(join(workspace, "said"), { throwIfNoEntry: false });
+      if (said && said.mtimeMs < due) return assert.match(result, /^Error: .*time limit.*so far\n$/s);
+    }
   },
 
   async "a time limit ends a search that would never finish"({ provision }) {

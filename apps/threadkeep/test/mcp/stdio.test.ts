@@ -35,13 +35,14 @@ test.for([
 test("a bridge that is killed while its agent works leaves a turn that the next one finishes", async () => {
   const tk = newProject();
   const first = await startBridge(tk, agent);
-  const text = "echo begun; sleep 3000; echo finished";
+  const text = "echo begun; until go; echo finished";
   await first.send(text);
   let events = [];
   while (events.length === 0)
     ({ events } = await first.call("read_events", { conversationId: "c", type: "agent.text" }));
   first.child.kill("SIGKILL");
   await first.done;
+  tk.write("go", "");
   const second = await startBridge(tk, agent);
   expect(await second.wait()).toMatchObject({
     status: "completed",
