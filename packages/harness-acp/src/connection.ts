@@ -6,7 +6,7 @@ import { createLineSplitter, type Frame, parseFrame } from "./frames.ts";
 import { type PermissionRequest, permissionRequestSchema } from "./permissions.ts";
 import { createTail } from "./tail.ts";
 import { joinTextRuns } from "./text-runs.ts";
-import { settlesWithin } from "./time-limit.ts";
+import { pause } from "./time-limit.ts";
 
 /** Reading stops after this much, until what it caused is durable. */
 const FLUSH_BYTES = 4 * 1024 * 1024;
@@ -41,6 +41,7 @@ export function connect(launch: Launch, exclusionKey: string, listener: Listener
   const agent = supervise({ kind: "server", ...launch, exclusionKey });
   const tail = createTail();
   const gone = new AbortController();
+  const allRead = new AbortController();
   const awaitedIds = new Set<Frame["id"]>();
   let bytesRead = 0;
   let flushing: Promise<void> | undefined;
@@ -122,6 +123,7 @@ export function connect(launch: Launch, exclusionKey: string, listener: Listener
       toSdk?.close();
       const ending = await agent.stop();
       await stderrRead;
+      allRead.abort();
       return readError ?? ending.error ?? failure(`The agent ${describeEnding(ending)}.`);
     });
 
@@ -140,7 +142,7 @@ export function connect(launch: Launch, exclusionKey: string, listener: Listener
       for (let round = 0, before = -1; round < 10 && before !== bytesRead; round++) {
         await flushing;
         before = bytesRead;
-        await settlesWithin(ms, whyGone);
+        await pause(ms, allRead.signal);
       }
     },
     diagnostics: tail.read,

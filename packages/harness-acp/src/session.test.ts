@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { collectGarbage } from "@threadkeep/test-fixtures/collect-garbage.ts";
 import { openSession } from "@threadkeep/test-fixtures/harness-driver.ts";
 import { isRunning } from "@threadkeep/test-fixtures/processes.ts";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -84,6 +85,21 @@ describe("updates", () => {
     process.kill(Number(pid), "SIGUSR2");
     while (turn.output() === pid && outside.length === 0) await nextTurn();
     expect(turn.output()).toBe(`${pid} more`);
+  });
+
+  test("a warm agent does not keep each turn's wait for late words", async () => {
+    const { prompt } = await openScripted(({ say }) => ({ prompt: () => say("hi") }));
+    const [real, timers] = [setTimeout, []];
+    vi.stubGlobal("setTimeout", (callback, ms, ...rest) => {
+      const timer = real(callback, ms, ...rest);
+      if (ms === 120) timers.push(new WeakRef(timer));
+      return timer;
+    });
+    onTestFinished(() => void vi.unstubAllGlobals());
+    for (let n = 0; n < 3; n++) await prompt("go").result;
+    await collectGarbage();
+    expect(timers.length).toBeGreaterThanOrEqual(3);
+    expect(timers[0].deref()).toBeUndefined();
   });
 
   test("a call after the turn is refused, and logged outside this turn and the next", async () => {
