@@ -7,3 +7,10 @@ editOnLoad({
   find: "MIN_INTERVAL_CHARS = 512 * 1024",
   replace: "MIN_INTERVAL_CHARS = 4 * 1024",
 });
+
+// They also have too few keys and approvals for any to leave the state and be looked up in the log.
+editOnLoad({
+  file: "packages/engine/src/core/archive.ts",
+  find: "MOST_HELD = 128",
+  replace: "MOST_HELD = 2",
+});
