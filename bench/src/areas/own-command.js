@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { startStandInModel } from "@threadkeep/test-fixtures/real-agents/stand-in-model.ts";
+import { openChat } from "../chat.js";
 import { TOKEN } from "../load.js";
 import { BIN, interleave, runNode } from "../measure.js";
 import { contendersFor, withCpu } from "../real-agents.js";
@@ -39,11 +40,13 @@ async function* shortTurns(id, parent, modelUrl) {
     "warm",
     TEXT,
   ];
+  const chat = await openChat(id, { dir, env });
   const warm = await interleave(7, {
     own: () => own(TEXT),
+    chat: () => chat.say(TEXT, REPLY),
     ours: () => runNode(served, { dir, env: { THREADKEEP_TOKEN: TOKEN } }),
-  }).finally(server.stop);
-  if ([...Object.values(cold), warm.ours].some(({ bytes }) => bytes < REPLY.length))
+  }).finally(() => Promise.all([server.stop(), chat.leave()]));
+  if ([...Object.values(cold), warm.ours, warm.chat].some(({ bytes }) => bytes < REPLY.length))
     throw new Error("A reply was not printed.");
 
   const [name, command] = NAMES[id];
@@ -62,6 +65,13 @@ async function* shortTurns(id, parent, modelUrl) {
     unit,
     against: ["the adapter alone", cold.bare.cpuMs],
     atMost: 1.3,
+  };
+  yield {
+    name: "  a warm turn in a chat",
+    value: warm.chat.ms,
+    unit,
+    against: [command, warm.own.ms],
+    atMost: 0.5,
   };
   yield {
     name: "  a warm turn, run --url",

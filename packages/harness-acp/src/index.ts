@@ -1,1 +1,2 @@
+export { prestartSupervisor } from "@threadkeep/internal/process/spawn-supervisor";
 export { acpHarness } from "./acp-harness.ts";

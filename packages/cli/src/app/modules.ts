@@ -53,7 +53,7 @@ export interface Modules {
   installation(): Promise<HarnessInstallation>;
   testkit(): Promise<{ harnessSuite(settings: CheckSettings): { name: string; run(): Promise<void> }[] }>;
   hands(): Promise<HandsProviders>;
-  acp(): Promise<{ acpHarness(agent: AcpAgent): Harness }>;
+  acp(): Promise<{ acpHarness(agent: AcpAgent): Harness; prestartSupervisor(): () => void }>;
   shell(): Promise<{ shellHarness(): Harness }>;
   model(): Promise<{ modelHarness(options: { env: Environment }): Harness }>;
   work(): Promise<WorkRuns & WorkFiles>;

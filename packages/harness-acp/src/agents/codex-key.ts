@@ -6,7 +6,10 @@ import type { SessionFiles } from "../session-files.ts";
  * the user's own login. The adapter has no way to pass that setting, so a script stands in for Codex.
  */
 export function keepLoginInMemory(adapter: string[], env: Record<string, string>, files: SessionFiles) {
-  const codex = joinShellWords(["env", `CODEX_PATH=${env.CODEX_PATH ?? ""}`, ...adapter, "cli"]);
+  const { CODEX_PATH = "" } = env;
+  // With no path, only the adapter knows where its Codex is, at the cost of loading it a second time.
+  const program = CODEX_PATH ? [CODEX_PATH] : [...adapter, "cli"];
+  const codex = joinShellWords(["env", `CODEX_PATH=${CODEX_PATH}`, ...program]);
   const script = `#!/bin/sh\nexec ${codex} "$@" -c 'cli_auth_credentials_store="ephemeral"'\n`;
   return { CODEX_PATH: files.writeScript("codex", script) };
 }

@@ -11,6 +11,7 @@ import { build } from "rolldown";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { findProgram } from "./find-program.ts";
 import { listProcesses } from "./process-table.ts";
+import { prestartSupervisor } from "./spawn-supervisor.ts";
 import { supervise } from "./supervise.ts";
 
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
@@ -230,4 +231,29 @@ test("a program that lingers is ended once its own program has finished, and not
   await once(program.stdout, "data");
   expect(await program.stop()).toMatchObject({ signal: "SIGTERM" });
   expect(existsSync(join(options.cwd, "saved"))).toBe(true);
+});
+
+const children = () => listProcesses().flatMap(({ pid, parent }) => (parent === process.pid ? pid : []));
+
+function prestart() {
+  const before = children();
+  const end = prestartSupervisor();
+  onTestFinished(end);
+  return { end, pid: children().find((pid) => !before.includes(pid) && isRunning(pid)) };
+}
+
+const PRINT_PARENT = [process.execPath, "-p", "process.ppid"];
+
+test("a supervisor that was started early runs the next server, and only that one", async () => {
+  const { pid } = prestart();
+  expect(await firstLine(start(PRINT_PARENT).stdout)).toBe(pid);
+  expect(await firstLine(start(PRINT_PARENT).stdout)).not.toBe(pid);
+});
+
+test("a supervisor that was started early and never needed is ended", async () => {
+  const { end, pid } = prestart();
+  expect(isRunning(pid)).toBe(true);
+  end();
+  await eventually(() => expect(isRunning(pid)).toBe(false));
+  expect(await firstLine(start(PRINT_PARENT).stdout)).not.toBe(pid);
 });

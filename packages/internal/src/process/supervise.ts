@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import { hash } from "node:crypto";
 import type { Readable, Writable } from "node:stream";
 import { ThreadkeepError } from "@threadkeep/contract";
@@ -6,8 +5,8 @@ import { deadlineOf, watchDeadline } from "../async/deadlines.ts";
 import { trackDescendants } from "./descendants.ts";
 import { openOutputPipe } from "./output-pipe.ts";
 import { listProcesses } from "./process-table.ts";
-import { NO_BACKGROUND_THREADS } from "./safe-exit.ts";
-import { type Report, type SupervisorConfig, supervisorSource } from "./supervisor.ts";
+import { spawnSupervisor, takePrestarted } from "./spawn-supervisor.ts";
+import type { Report, SupervisorConfig } from "./supervisor.ts";
 
 const MARKER_VARIABLE = "TK_SUPERVISOR";
 
@@ -53,15 +52,9 @@ export interface Supervised {
  * key. The supervisor starts the program, so there is no moment at which it runs unwatched.
  */
 export function supervise(options: SuperviseOptions): Supervised {
-  const config = ordersFor(options);
+  const config = configFor(options);
   const pipe = options.kind === "job" ? openOutputPipe() : undefined;
-  const supervisor = spawn(process.execPath, [NO_BACKGROUND_THREADS, "-e", supervisorSource()], {
-    // In its own session, it is spared by Ctrl-C and by a kill of our process group.
-    detached: true,
-    cwd: "/",
-    env: { LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH },
-    stdio: ["pipe", "pipe", "ignore", "pipe", pipe?.writeFd ?? "pipe", "pipe"],
-  });
+  const supervisor = pipe ? spawnSupervisor(pipe.writeFd) : (takePrestarted() ?? spawnSupervisor());
   pipe?.closeWriteFd();
   if (supervisor.pid === undefined) {
     supervisor.on("error", () => {});
@@ -119,7 +112,7 @@ export function supervise(options: SuperviseOptions): Supervised {
   };
 }
 
-function ordersFor({
+function configFor({
   command,
   cwd,
   env,

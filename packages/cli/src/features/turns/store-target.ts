@@ -1,3 +1,4 @@
+import { ignoreCodes } from "@threadkeep/contract";
 import { setUp } from "../../app/runner/setup.ts";
 import { setupForTurn } from "../../app/runner/work-directory.ts";
 import type { StoreLocation } from "../../app/stores/location.ts";
@@ -23,7 +24,17 @@ export async function openStoreTarget(
     settings: () => settingsForStore(context, setup, flags),
     // A runner here records what it lacks in the log, as a blocked turn.
     async requireRunnable() {},
-    openDriver: (options) => openRunner(context, setup, options),
+    async openDriver(options) {
+      await prestart(context, flags.harness ?? setup.defaultHarness);
+      return openRunner(context, setup, options);
+    },
     openDriverFor: async (turn) => openRunner(context, await setupForTurn(context, setup, turn, flags.agent)),
   };
+}
+
+/** An ACP agent's supervisor boots while the store is opened and the message is written. */
+async function prestart({ modules, defer }: Context, harness: string | undefined): Promise<void> {
+  if (harness === "shell" || harness === "model") return;
+  const acp = await modules.acp().catch(ignoreCodes("not_ready"));
+  if (acp) defer(acp.prestartSupervisor());
 }
