@@ -4,6 +4,8 @@ import { watch } from "node:fs";
 import { join } from "node:path";
 
 const BIN = join(import.meta.dirname, "../../apps/threadkeep/dist/bin.js");
+/** Shared, or every trial would spend much of its time compiling the command for a new home. */
+const XDG_CACHE_HOME = join(import.meta.dirname, "../node_modules/.cache/crash");
 const HANG_MS = 120_000;
 
 /** When to send SIGKILL: `delayMs` after one of these. */
@@ -32,7 +34,7 @@ export async function threadkeep(
   const start = performance.now();
   const child = spawn(process.env.THREADKEEP_TEST_NODE ?? process.execPath, [BIN, ...args, "--json"], {
     cwd,
-    env: env ?? { PATH: "/usr/bin:/bin", HOME: home, TMPDIR: home },
+    env: env ?? { PATH: "/usr/bin:/bin", HOME: home, TMPDIR: home, XDG_CACHE_HOME },
     stdio: ["ignore", "pipe", "pipe"],
     timeout: HANG_MS,
   });

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { type Files, pathsUnlike } from "./files.ts";
 
 export interface Evidence {
   /** Every event that any process printed, killed or not. */
@@ -7,11 +8,13 @@ export interface Evidence {
   log: { seq: number; type: string; data: any }[];
   /** How often each action ran. */
   runs: Record<string, number>;
+  /** The workspace at the end. It began empty. */
+  files: Files;
   survivors: number[];
 }
 
 /** The guarantees that a trial broke, in words. */
-export function judge({ printed, log, runs, survivors }: Evidence): string[] {
+export function judge({ printed, log, runs, files, survivors }: Evidence): string[] {
   const faults: string[] = [];
   const dataOf = (type: string) => log.filter((event) => event.type === type).map(({ data }) => data);
 
@@ -37,6 +40,12 @@ export function judge({ printed, log, runs, survivors }: Evidence): string[] {
     else if (count > spent.length) faults.push(`${action} ran ${count} times on ${spent.length} approvals`);
     else if (count > 1 + byPerson) faults.push(`${action} was repeated, and no person allowed that`);
   }
+
+  const recorded: Files = {};
+  for (const { path, after } of dataOf("workspace.checkpoint").flatMap((data) => data.files))
+    recorded[path] = after && `${after.mode} ${after.hash}`;
+  for (const path of pathsUnlike(files, recorded))
+    faults.push(`${path} is not as its last checkpoint has it`);
   if (survivors.length > 0) faults.push(`processes were left behind: ${survivors.join(", ")}`);
   return faults;
 }

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync 
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type KillPoint, threadkeep } from "./command.ts";
+import { filesIn } from "./files.ts";
 import { judge } from "./judge.ts";
 import type { Scenario } from "./scenarios.ts";
 import type { StoreMaker } from "./stores.ts";
@@ -45,6 +46,7 @@ export async function runTrial(scenario: Scenario, maker: StoreMaker, kills: Kil
     printed: outcomes.flatMap(({ printed }) => printed).filter((value) => "seq" in value),
     log: (await command(["events", "c"])).printed,
     runs: Object.fromEntries(scenario.actions.map((name) => [name, linesIn(join(place.cwd, name))])),
+    files: filesIn(place.cwd),
     survivors: await survivors(dir),
   });
   if (last.code !== 0)

@@ -46,8 +46,15 @@ test.for([
   ["used twice", { log: logOf(...approved("a", true), ["approval.used", { approvalId: "a" }]) }],
   ["ran 2 times on 1 approvals", { runs: { "a.txt": 2 } }],
   ["no person allowed", { runs: { "a.txt": 2 }, log: logOf(...approved("a", true), ...approved("b", true)) }],
+  ["not as its last checkpoint", { files: { "a.txt": "100644 0" } }],
   ["left behind", { survivors: [7] }],
 ])("the campaign's judge can find a fault: %s", ([words, change]) => {
-  const sound = { printed: [], log: logOf(...approved("a", true)), runs: { "a.txt": 1 }, survivors: [] };
+  const sound = {
+    printed: [],
+    log: logOf(...approved("a", true)),
+    runs: { "a.txt": 1 },
+    files: {},
+    survivors: [],
+  };
   expect(judge({ ...sound, ...change })).toEqual([expect.stringContaining(words)]);
 });
