@@ -67,3 +67,14 @@ test("a conversation that a runner holds is kept open", async () => {
   await lease.release();
   expect(await events("conversation.closed")).toEqual([]);
 });
+
+test("a conversation is kept open if a runner takes it after it was judged", async () => {
+  const { store, collector, events } = await finished();
+  const held = await store.lease("c");
+  const isLeased = async () => false;
+  expect(await collect(collector({ isLeased }), { olderThanMs: 1 })).toMatchObject([
+    { kept: expect.stringContaining("into use") },
+  ]);
+  await held.release();
+  expect(await events("conversation.closed")).toEqual([]);
+});

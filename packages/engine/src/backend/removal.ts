@@ -37,26 +37,28 @@ export async function nonceOf(store: Store, id: string): Promise<string | undefi
   return first?.type === "conversation.created" ? first.data.nonce : undefined;
 }
 
-export async function removeConversation({ store, logs, backend, files, clock }: RemovalContext, id: string) {
+export function removeConversation(context: RemovalContext, id: string): Promise<void> {
+  return withLease(context.store, id, () => removeUnderLease(context, id));
+}
+
+/** The caller holds the conversation's lease. */
+export async function removeUnderLease({ store, logs, backend, files, clock }: RemovalContext, id: string) {
   await logs.forget(id);
-  const removed = await withLease(store, id, async () => {
-    // A damaged log can be removed too, but its nonce may be unreadable, and then its files stay.
-    const nonce = await nonceOf(store, id).catch(() => undefined);
-    const work = await readWork(backend, id).catch(() => undefined);
-    if (work?.ref) await (await files.history()).removeWorktree(work);
-    if (nonce !== undefined) {
-      files.remove(nonce);
-      await removeRulesOf(store, nonce);
-      await removeLedger(store, ledgerOfConversation(nonce));
-      if (store.capabilities?.shared && (work?.sandboxed || work?.checkpoints.length))
-        await store.records.put(
-          REMOVED_RECORDS,
-          digestOf(nonce).slice(0, 32),
-          JSON.stringify({ id, nonce, at: clock.now() }),
-        );
-    }
-    await forgetPartial(store, id);
-    return store.remove(id);
-  });
-  if (!removed) throw notFound(id);
+  // A damaged log can be removed too, but its nonce may be unreadable, and then its files stay.
+  const nonce = await nonceOf(store, id).catch(() => undefined);
+  const work = await readWork(backend, id).catch(() => undefined);
+  if (work?.ref) await (await files.history()).removeWorktree(work);
+  if (nonce !== undefined) {
+    files.remove(nonce);
+    await removeRulesOf(store, nonce);
+    await removeLedger(store, ledgerOfConversation(nonce));
+    if (store.capabilities?.shared && (work?.sandboxed || work?.checkpoints.length))
+      await store.records.put(
+        REMOVED_RECORDS,
+        digestOf(nonce).slice(0, 32),
+        JSON.stringify({ id, nonce, at: clock.now() }),
+      );
+  }
+  await forgetPartial(store, id);
+  if (!(await store.remove(id))) throw notFound(id);
 }

@@ -2,8 +2,9 @@ import { type Conversation, type Garbage, hasCode, isOwnWork, toErrorInfo } from
 import { workLabels } from "@threadkeep/contract/work";
 import { isTransient } from "../../log/retry.ts";
 import { scan } from "../../log/scan.ts";
+import { withLease } from "../bulk.ts";
 import { readWork } from "../read-work.ts";
-import { type RemovalContext, removeConversation } from "../removal.ts";
+import { type RemovalContext, removeUnderLease } from "../removal.ts";
 import { WORKTREE_IN_USE } from "./leftovers.ts";
 
 const ACTOR = "gc";
@@ -67,7 +68,6 @@ async function inspect(
   { store, backend, files }: RemovalContext,
   id: string,
 ): Promise<Pick<Garbage, "bytes" | "kept">> {
-  // Its removal would be refused, but only after it was closed for good.
   if (await store.isLeased(id)) return { bytes: 0, kept: IN_USE };
   const work = await readWork(backend, id);
   const worktree = work.ref && (await (await files.history()).inspectWorktree(work));
@@ -91,10 +91,13 @@ function keptFor(error: unknown) {
 /** Resolves with the reason if it stays. */
 async function remove(context: RemovalContext, { id, lastSeq }: Conversation): Promise<string | undefined> {
   try {
-    // A sender takes no lease. Closing first refuses its message, which would otherwise be accepted and lost.
-    const { state } = await context.logs.open(id).submit({ type: "close", ifSeq: lastSeq }, ACTOR);
-    if (!state.closed || state.head.seq > lastSeq + 1) return IN_USE;
-    return void (await removeConversation(context, id));
+    // A close cannot be undone, so the lease that the removal needs is taken before it.
+    return await withLease(context.store, id, async () => {
+      // A sender takes no lease. Closing first refuses its message, which would otherwise be accepted and lost.
+      const { state } = await context.logs.open(id).submit({ type: "close", ifSeq: lastSeq }, ACTOR);
+      if (!state.closed || state.head.seq > lastSeq + 1) return IN_USE;
+      return void (await removeUnderLease(context, id));
+    });
   } catch (error) {
     if (hasCode(error, "busy")) return IN_USE;
     if (hasCode(error, "unsupported", "corrupt")) return toErrorInfo(error).message;
