@@ -21,7 +21,7 @@ async function setUp() {
     turn: (id, ...args) => it.run(["run", "-c", id, ...allowedShell, ...args]),
     gc: async (...args) => (await it.json(["gc", ...args])).values,
     ids: async () => (await store.list({ limit: 99 })).map(({ id }) => id).sort(),
-    trees: () => readdirSync(join(it.dir, ".threadkeep/worktrees")).filter((name) => name !== ".gitignore"),
+    trees: () => readdirSync(join(it.dir, ".threadkeep/worktrees")).filter((name) => !name.startsWith(".")),
   };
 }
 
@@ -121,12 +121,13 @@ test("a work tree stays while a turn of another store runs in it", async () => {
   await turn.done;
 });
 
-test("gc frees the work tree that a killed gc had moved aside", async () => {
-  const { turn, run, gc, start, home, sh, trees, write } = await setUp();
+/** Kills gc at its first call of git after it has moved the work tree "gone" aside. */
+async function killedWhileRemoving() {
+  const it = await setUp();
+  const { turn, run, start, home, sh, write } = it;
   await turn("gone", "--worktree", "echo draft > draft");
   await run(["rm", "gone", "--yes"]);
   await sh("cp .threadkeep/worktrees/gone/draft . && git add draft && git commit -qm Draft");
-  // This git kills gc at its first call after the move.
   const wrapper = join(home, "bin/git");
   const git = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
   write(
@@ -136,10 +137,35 @@ test("gc frees the work tree that a killed gc had moved aside", async () => {
   );
   chmodSync(wrapper, 0o755);
   await start(["gc"], { env: { PATH: `${dirname(wrapper)}:${process.env.PATH}` } }).done;
+  const branches = () =>
+    execFileSync("git", ["branch", "--format=%(refname:short)"], { cwd: it.dir, encoding: "utf8" })
+      .trim()
+      .split("\n");
+  return { ...it, branches };
+}
+
+test("gc frees the work tree that a killed gc had moved aside, with its branch", async () => {
+  const { gc, trees, branches, dir } = await killedWhileRemoving();
   const [aside] = trees();
   expect(aside).toMatch(/^threadkeep-/);
 
   const item = { kind: "worktree", name: expect.stringContaining(aside) };
   expect([await gc("--dry-run"), trees()]).toMatchObject([[item], [aside]]);
-  expect([await gc(), trees()]).toMatchObject([[item], []]);
+  expect(branches()).toEqual(["main", "threadkeep-work/gone"]);
+  expect([await gc(), branches()]).toMatchObject([[item], ["main"]]);
+  expect(readdirSync(join(dir, ".threadkeep/worktrees"))).toEqual([".gitignore"]);
+});
+
+test("gc keeps a branch that has moved since a killed gc judged it", async () => {
+  const { gc, sh, branches } = await killedWhileRemoving();
+  await sh("git update-ref refs/heads/threadkeep-work/gone $(git commit-tree -p HEAD -m Later HEAD^{tree})");
+  await gc();
+  expect(branches()).toEqual(["main", "threadkeep-work/gone"]);
+});
+
+test("gc keeps a work tree that was made again since a killed gc moved it aside", async () => {
+  const { turn, gc, trees, branches } = await killedWhileRemoving();
+  await turn("gone", "--worktree", "echo new > new");
+  await gc();
+  expect([trees(), branches()]).toEqual([["gone"], ["main", "threadkeep-work/gone"]]);
 });

@@ -152,12 +152,10 @@ export interface WorkspaceHistory {
   finishRewind(place: RewindPlace): Promise<RewindResult | undefined>;
   land(job: LandJob): Promise<LandResult>;
   blame(request: BlameRequest, logs: WorkReader): Promise<BlameResult>;
-  /** Removes a conversation's own work tree, unless that would lose something. */
-  removeWorktree(work: WorktreeOwner): Promise<void>;
-  /** Undefined if it has none on this machine. */
-  inspectWorktree(
-    work: WorktreeOwner,
-  ): Promise<{ path: string; bytes: number; isRemovable: boolean } | undefined>;
+  /** A conversation's own work tree. Undefined if it has none on this machine. */
+  findWorktree(work: WorktreeOwner): Promise<{ path: string; bytes: number } | undefined>;
+  /** Removes it with its branch, unless that would lose something. True if it did or, in a dry run, would. */
+  removeWorktree(work: WorktreeOwner, options?: { dryRun?: boolean }): Promise<boolean>;
   /** The names of this project's work trees that belong to none of these conversations. */
   findStrayWorktrees(ids: Iterable<string>): Promise<string[]>;
   /** Deletes what killed processes left among this project's work trees, such as one that was half removed. */

@@ -1,22 +1,23 @@
 // The conversations' own work trees, as a backend on this machine finds them.
+
 import { existsSync, readdirSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
 import type { WorkspaceOptions } from "@threadkeep/contract";
 import type { WorkspaceHistory, WorktreeOwner } from "@threadkeep/contract/workspace";
 import { findAbandonedScratch, removeClaimedScratch } from "@threadkeep/internal/fs/scratch";
 import { sizeOnDisk } from "@threadkeep/internal/fs/size-on-disk";
 import { unlessMissing } from "@threadkeep/internal/fs/system-error";
-import { worktreePlace } from "@threadkeep/internal/git/worktree-place";
+import { worktreePlace, worktreesDirectory } from "@threadkeep/internal/git/worktree-place";
 import { findLocation } from "../location.ts";
 import { openProject, type Project } from "../project/project.ts";
+import { finishKilledRemovals } from "./remove-branch.ts";
 
 type OwnWorktrees = Pick<
   WorkspaceHistory,
-  "removeWorktree" | "inspectWorktree" | "findStrayWorktrees" | "collectScratch"
+  "removeWorktree" | "findWorktree" | "findStrayWorktrees" | "collectScratch"
 >;
 
 const loadRemoval = () => import("./remove.ts");
-const worktreesOf = (top: string) => dirname(worktreePlace(top, "any").path);
 
 export function ownWorktrees(workspace: WorkspaceOptions): OwnWorktrees {
   async function inProject<Result>(ref: WorktreeOwner["ref"], job: (project: Project) => Promise<Result>) {
@@ -26,35 +27,36 @@ export function ownWorktrees(workspace: WorkspaceOptions): OwnWorktrees {
   }
 
   return {
-    removeWorktree: (work) =>
-      inProject(work.ref, async (project) => {
-        if (!existsSync(worktreePlace(project.top, work.log.id).path)) return;
-        // A work tree that cannot be judged stays, and nothing is lost by that.
-        await (await loadRemoval()).removeWorktree(project, work).catch(() => {});
+    findWorktree: (work) =>
+      inProject(work.ref, async ({ top }) => {
+        const { path } = worktreePlace(top, work.log.id);
+        return existsSync(path) ? { path, bytes: await sizeOnDisk(path) } : undefined;
       }),
 
-    inspectWorktree: (work) =>
-      inProject(work.ref, async (project) => {
-        const { path } = worktreePlace(project.top, work.log.id);
-        if (!existsSync(path)) return undefined;
-        const isRemovable = await (await loadRemoval()).isRemovable(project, work).catch(() => false);
-        return { path, isRemovable, bytes: await sizeOnDisk(path) };
-      }),
+    async removeWorktree(work, { dryRun = false } = {}) {
+      const removed = await inProject(work.ref, async (project) => {
+        if (!existsSync(worktreePlace(project.top, work.log.id).path)) return false;
+        // A work tree that cannot be judged stays, and nothing is lost by that.
+        return (await loadRemoval()).removeWorktree(project, work, { dryRun }).catch(() => false);
+      });
+      return removed === true;
+    },
 
     async findStrayWorktrees(ids) {
       const names = await inProject(undefined, async ({ top }) => {
-        const directory = worktreesOf(top);
+        const directory = worktreesDirectory(top);
         const found = new Set(unlessMissing(() => readdirSync(directory)));
-        for (const id of ids) found.delete(basename(worktreePlace(top, id).path));
+        for (const id of ids) found.delete(worktreePlace(top, id).name);
         return [...found].filter((name) => existsSync(join(directory, name, ".git")));
       });
       return names ?? [];
     },
 
     async collectScratch({ dryRun }) {
-      const paths = await inProject(undefined, async ({ top }) =>
-        unlessMissing(() => findAbandonedScratch(worktreesOf(top))),
-      );
+      const paths = await inProject(undefined, async (project) => {
+        if (!dryRun) await finishKilledRemovals(project);
+        return unlessMissing(() => findAbandonedScratch(worktreesDirectory(project.top)));
+      });
       const freed = [];
       for (const path of paths ?? []) {
         freed.push({ path, bytes: await sizeOnDisk(path) });

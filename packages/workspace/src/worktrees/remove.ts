@@ -1,8 +1,8 @@
 // Removes a conversation's own work tree, if nothing would be lost with it.
+
 import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { WorktreeOwner } from "@threadkeep/contract/workspace";
-import type { LockFile } from "@threadkeep/internal/fs/lock-file";
 import { claimScratch, removeClaimedScratch, scratchPath } from "@threadkeep/internal/fs/scratch";
 import { mergeCommits, tipOf } from "@threadkeep/internal/git/branches";
 import { ownIdentityEnv } from "@threadkeep/internal/git/environment";
@@ -16,48 +16,44 @@ import { readDisk } from "../checkpoints/files/read-disk.ts";
 import { readCommit } from "../checkpoints/git/commit-info.ts";
 import type { Project } from "../project/project.ts";
 import { lockUnusedWorktree } from "./in-use.ts";
+import { finishRemoval, noteRemoval } from "./remove-branch.ts";
 import { listIgnored, readSetUp } from "./set-up.ts";
 
-export async function removeWorktree(project: Project, work: WorktreeOwner): Promise<void> {
-  const { path, branch } = worktreePlace(project.top, work.log.id);
-  const lock = await lockIfRemovable(project, work);
-  if (!lock) return;
+/** Returns whether it was removed or, in a dry run, would be. */
+export async function removeWorktree(
+  project: Project,
+  work: WorktreeOwner,
+  { dryRun }: { dryRun: boolean },
+): Promise<boolean> {
+  const { id } = work.log;
+  const { path, branch } = worktreePlace(project.top, id);
+  if (!(await isRealDirectory(path)) || !(await relinkWorktree(project, path))) return false;
+  const lock = await lockUnusedWorktree(path);
+  if (!lock) return false;
   // Moved aside first, since half a work tree would pass for one in which files were deleted.
   const aside = join(dirname(path), basename(scratchPath()));
   try {
+    const tip = await tipOf(project.call, branch);
+    if (!tip || !(await wouldLoseNothing(project, work, tip))) return false;
+    if (dryRun) return true;
     mkdirSync(aside, { mode: 0o700 });
     claimScratch(aside);
+    noteRemoval(project, id, tip);
     renameSync(path, join(aside, "removed"));
-    await project.worktree("remove", "--force", path);
-    await project.ask("branch", "--delete", "--force", branch);
+    await finishRemoval(project, id);
   } finally {
     lock.close();
   }
   removeClaimedScratch(aside);
+  return true;
 }
 
-export async function isRemovable(project: Project, work: WorktreeOwner): Promise<boolean> {
-  const lock = await lockIfRemovable(project, work);
-  lock?.close();
-  return lock !== undefined;
-}
-
-async function lockIfRemovable(project: Project, work: WorktreeOwner): Promise<LockFile | undefined> {
-  const { path } = worktreePlace(project.top, work.log.id);
-  if (!(await isRealDirectory(path)) || !(await relinkWorktree(project, path))) return undefined;
-  const lock = await lockUnusedWorktree(path);
-  // A work tree that cannot be judged stays.
-  if (lock && (await wouldLoseNothing(project, work).catch(() => false))) return lock;
-  return void lock?.close();
-}
-
-async function wouldLoseNothing(project: Project, work: WorktreeOwner): Promise<boolean> {
+async function wouldLoseNothing(project: Project, work: WorktreeOwner, tip: string): Promise<boolean> {
   const { path, branch } = worktreePlace(project.top, work.log.id);
   const gitDir = (await gitDirOf(path)) as string;
   const { fields = [] } = (await project.listWorktrees()).find((it) => it.path === path) ?? {};
-  const tip = await tipOf(project.call, branch);
   const isOnBranch = fields.includes(`branch refs/heads/${branch}`);
-  if (!tip || !isOnBranch || fields.some((field) => field.startsWith("locked"))) return false;
+  if (!isOnBranch || fields.some((field) => field.startsWith("locked"))) return false;
   if (!(await canRemakeIgnored(project, path, gitDir)) || (await hasSubmodules(path, gitDir))) return false;
 
   const targets = await targetsOf(project, work, branch);

@@ -1,11 +1,11 @@
 // A work tree for one job, which is gone afterwards.
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { claimScratch, removeScratch, scratchPath } from "@threadkeep/internal/fs/scratch";
 import { gitDirOf } from "@threadkeep/internal/git/git-link";
 import { populateSubmodules } from "@threadkeep/internal/git/populate-submodules";
 import { DURABLY, git } from "@threadkeep/internal/git/run";
-import { worktreePlace } from "@threadkeep/internal/git/worktree-place";
+import { worktreesDirectory } from "@threadkeep/internal/git/worktree-place";
 import type { Project } from "../project/project.ts";
 
 const NAME = "threadkeep-scratch";
@@ -29,7 +29,7 @@ export async function withScratch<Result>(
   { commit, tree, inside }: { commit: string; tree?: string; inside?: boolean },
   job: (scratch: Scratch) => Promise<Result>,
 ): Promise<Result> {
-  const aside = inside ? join(worktreesOf(project), basename(scratchPath())) : scratchPath();
+  const aside = inside ? join(makeWorktreesDirectory(project), basename(scratchPath())) : scratchPath();
   const top = join(aside, NAME);
   mkdirSync(aside, { mode: 0o700 });
   try {
@@ -52,8 +52,8 @@ export async function withScratch<Result>(
   }
 }
 
-function worktreesOf({ top }: Project): string {
-  const directory = dirname(worktreePlace(top, NAME).path);
+function makeWorktreesDirectory({ top }: Project): string {
+  const directory = worktreesDirectory(top);
   mkdirSync(directory, { recursive: true });
   if (!existsSync(join(directory, ".gitignore"))) writeFileSync(join(directory, ".gitignore"), "*\n");
   return directory;

@@ -23,12 +23,10 @@ export async function* collectWorktrees(
     const owner = { log: { id }, landings: [] };
     // It may have been begun since the list was read.
     if (await store.read(id, { limit: 1, maxBytes: 1 })) return undefined;
-    const found = await history.inspectWorktree(owner);
+    const found = await history.findWorktree(owner);
     if (!found) return undefined;
     const item = { kind: "worktree" as const, name: found.path, bytes: found.bytes };
-    if (found.isRemovable && !dryRun) await history.removeWorktree(owner);
-    const stays = dryRun ? !found.isRemovable : await history.inspectWorktree(owner);
-    return stays ? { ...item, kept: WORKTREE_IN_USE } : item;
+    return (await history.removeWorktree(owner, { dryRun })) ? item : { ...item, kept: WORKTREE_IN_USE };
   }
 
   for (const { path, bytes } of await history.collectScratch({ dryRun }))

@@ -70,7 +70,8 @@ async function inspect(
 ): Promise<Pick<Garbage, "bytes" | "kept">> {
   if (await store.isLeased(id)) return { bytes: 0, kept: IN_USE };
   const work = await readWork(backend, id);
-  const worktree = work.ref && (await (await files.history()).inspectWorktree(work));
+  const history = await files.history();
+  const worktree = work.ref && (await history.findWorktree(work));
   let bytes = work.log.storedBytes + (worktree?.bytes ?? 0) + ((await files.sizeOf(work.log.nonce)) ?? 0);
   for await (const entries of scan(store, id))
     for (const { line } of entries) bytes += Buffer.byteLength(line);
@@ -80,7 +81,8 @@ async function inspect(
     const { landed, otherBranches } = await backend.land(id, { dryRun: true });
     if (landed || otherBranches.length > 0) return { bytes, kept: NOT_LANDED };
   }
-  return worktree?.isRemovable === false ? { bytes, kept: WORKTREE_IN_USE } : { bytes };
+  const isRemovable = !worktree || (await history.removeWorktree(work, { dryRun: true }));
+  return isRemovable ? { bytes } : { bytes, kept: WORKTREE_IN_USE };
 }
 
 function keptFor(error: unknown) {

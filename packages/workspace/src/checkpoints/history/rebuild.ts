@@ -1,6 +1,7 @@
 // Brings a checkout up to the log's last checkpoint.
 
 import { type Checkpoint, type GitState, isOwnWork, ThreadkeepError } from "@threadkeep/contract";
+import { WORKTREE_BRANCHES } from "@threadkeep/internal/git/worktree-place";
 import { type Checkout, currentBranch, openCheckout } from "../../git/checkout.ts";
 import type { TrackedCheckout } from "../checkout.ts";
 import { listPaths } from "../files/paths.ts";
@@ -121,7 +122,7 @@ async function headTargets(
   }: RebuildOptions & { isFresh: boolean; hasNewCommits: boolean },
 ): Promise<HeadTarget[]> {
   // A work tree's branch belongs to that work tree.
-  const branch = loggedBranch?.startsWith("refs/heads/threadkeep-work/") ? undefined : loggedBranch;
+  const branch = loggedBranch?.startsWith(`refs/heads/${WORKTREE_BRANCHES}`) ? undefined : loggedBranch;
   // What was approved may be a push of this branch.
   if (manner === "exact") return [{ commit, branch }];
   const bringsCommits = hasNewCommits && commit !== base;
