@@ -455,8 +455,9 @@ test("a link in place of the work trees' directory is refused, and what it point
 
 test("no client, agent or fork can add to a run's state, and the fold is the same in any batches", async () => {
   const forged = { type: "work.based", data: { commit: "f".repeat(40) } };
+  let refusal: unknown;
   async function forger(turn) {
-    await turn.recordWork?.([forged]);
+    refusal = await turn.record([forged]).catch((error) => error);
     turn.emitEvent(forged);
     say(turn, "done");
   }
@@ -471,6 +472,7 @@ test("no client, agent or fork can add to a run's state, and the fold is the sam
     workspace: { cwd: tempDir() },
   });
   expect((await runner.drive("r").finally(runner.close)).outcome).toBe("done");
+  expect(refusal).toMatchObject({ code: "invalid" });
   await backend.fork("r", { id: "copy" });
   await expect(run([{ id: "a", goal: "true" }], { runId: "copy" })).rejects.toMatchObject({
     code: "already_exists",
@@ -788,4 +790,6 @@ test("a run parks at a question in one of its conversations", async () => {
   }
   const result = await run([{ id: "a", goal: "Do it", writer: "writer" }], { onWait });
   expect(result).toMatchObject({ outcome: "parked", problems: [], questions: [{ message: "Which?" }] });
+  const [summary] = (await backend.getEvents("r", { type: "agent.text", last: 1 })).events;
+  expect(summary.data.text).toContain(`"${result.questions[0].conversationId}" waits for an answer.`);
 });

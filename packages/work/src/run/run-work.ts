@@ -167,13 +167,14 @@ async function openTurn({ backend, runId, prepared, budget }: RunContext, state:
   ).turnId;
 }
 
-function summarize({ view }: WorkState, { approvals, budgets, problems }: Report): string {
+function summarize({ view }: WorkState, { approvals, questions, budgets, problems }: Report): string {
   const tasks = view?.tasks ?? [];
   const accepted = tasks.filter(({ status }) => status === "accepted");
   return [
     `${accepted.length} of ${tasks.length} tasks are accepted, on the branch ${view?.branch}.`,
     ...tasks.filter(({ status }) => status === "failed").map(({ id }) => `"${id}" is out of attempts.`),
     ...approvals.map(({ conversationId }) => `"${conversationId}" waits for an approval.`),
+    ...questions.map(({ conversationId }) => `"${conversationId}" waits for an answer.`),
     ...budgets.map(({ conversationId }) => `"${conversationId}" waits for a higher budget.`),
     ...problems.map(({ taskId, error }) => `"${taskId}" cannot go on: ${error.message}`),
   ].join("\n");
