@@ -53,13 +53,15 @@ import { describeHarnesses, hasRegistry, listRunners } from "../log/runner-regis
 import { search } from "../search/search.ts";
 import { refuseIfTooLarge, toSendCommand } from "./admission.ts";
 import { listBudgets, releaseAll, setBudget } from "./budgets.ts";
-import { diff, listCheckpoints, rewind } from "./checkpoints.ts";
+import { diff, listCheckpoints } from "./checkpoints.ts";
+import { findChanges } from "./find-changes.ts";
 import { fork } from "./fork.ts";
 import { describeProfiles, mergeHarnesses, negotiate, onlyReadyHarness } from "./harnesses.ts";
-import { findChanges, land } from "./landing.ts";
+import { land } from "./landing.ts";
 import { changes, listConversations, listFromWaiting, withLiveStatus } from "./listing.ts";
 import { createWorkReader } from "./read-work.ts";
 import { type LocalFiles, removeConversation } from "./removal.ts";
+import { rewind } from "./rewind.ts";
 import { allowAndRemember, removeRule } from "./rules/change.ts";
 import { listRules, testRules } from "./rules/explain.ts";
 import { previewRules } from "./rules/preview.ts";

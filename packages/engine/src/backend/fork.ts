@@ -18,8 +18,9 @@ import { unsupportedLog } from "../core/refusals.ts";
 import type { State } from "../core/state.ts";
 import { PAGE } from "../log/scan.ts";
 import { importAttachments } from "./attachments.ts";
-import { withLease, writeLog } from "./bulk.ts";
 import { verifiedEntries } from "./transfer.ts";
+import { withLease } from "./with-lease.ts";
+import { writeLog } from "./write-log.ts";
 
 interface ForkOptions {
   store: Store;

@@ -1,13 +1,9 @@
-// The backend's calls about commits. The log says what may land; the workspace port does the rest.
+// The log says what may land; the workspace port does the rest.
 import {
   type Backend,
   type BackendOptions,
-  type ChangeMatches,
-  type ChangeQuery,
   type LandRequest,
   type LandResult,
-  type ListQuery,
-  type Store,
   ThreadkeepError,
 } from "@threadkeep/contract";
 import { noSuchTurn } from "../core/refusals.ts";
@@ -15,8 +11,6 @@ import { type State, turnNumberOf } from "../core/state.ts";
 import { commandAccessFor } from "../sandbox/command-access.ts";
 import { type CheckpointContext, checkpointsAreOff } from "./checkpoints.ts";
 import { readWork } from "./read-work.ts";
-
-const LIST_PAGE = 1000;
 
 export async function land(
   { store, logs, history }: CheckpointContext,
@@ -37,7 +31,7 @@ export async function land(
   });
 }
 
-/** Half of a turn's work would pass for all of it. */
+/** Refuses an unfinished turn, whose commit would seem to hold all of its work. */
 function requireLandable(state: State, { turnId, to = Infinity }: LandRequest): void {
   const number = turnId === undefined ? undefined : turnNumberOf(turnId);
   if (turnId !== undefined && !(number && number <= state.turnCount)) throw noSuchTurn(state, turnId);
@@ -60,19 +54,4 @@ function commandOfGate(wanted: string, gates: Record<string, string> = {}): stri
   throw new ThreadkeepError("forbidden", "The config names no such gate.", {
     hint: `Add it under "gates" there. It has: ${Object.keys(gates).join(", ") || "none"}.`,
   });
-}
-
-export async function findChanges(
-  store: Store,
-  { prefix = "", ...query }: ChangeQuery,
-): Promise<ChangeMatches> {
-  const ids = store.findChanges ? await store.findChanges(query) : await listAll(store);
-  return { conversationIds: ids.filter((id) => id.startsWith(prefix)).sort() };
-}
-
-async function listAll(store: Store, after?: ListQuery["after"]): Promise<string[]> {
-  const rows = await store.list({ limit: LIST_PAGE, after });
-  const last = rows.length === LIST_PAGE ? rows.at(-1) : undefined;
-  const rest = last ? await listAll(store, { id: last.id, updatedAt: last.updatedAt }) : [];
-  return [...rows.map(({ id }) => id), ...rest];
 }

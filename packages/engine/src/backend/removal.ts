@@ -7,9 +7,9 @@ import { notFound } from "../core/refusals.ts";
 import type { Logs } from "../log/logs.ts";
 import { removeRulesOf } from "../rules/records.ts";
 import { forgetPartial } from "./attachments.ts";
-import { withLease } from "./bulk.ts";
 import { readWork } from "./read-work.ts";
 import type { ViewWorkspace } from "./rules/explain.ts";
+import { withLease } from "./with-lease.ts";
 
 /** The kind of the records that tell other machines to free what they hold for a removed conversation. */
 export const REMOVED_RECORDS = "removed";

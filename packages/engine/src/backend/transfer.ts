@@ -16,9 +16,10 @@ import type { State } from "../core/state.ts";
 import { entryProblem } from "../log/replay.ts";
 import { scan } from "../log/scan.ts";
 import { checkAttachment, importAttachments } from "./attachments.ts";
-import { withLease, writeLog } from "./bulk.ts";
 import { depthProblem, limitProblem } from "./import-limits.ts";
 import { noteImport } from "./imported-range.ts";
+import { withLease } from "./with-lease.ts";
+import { writeLog } from "./write-log.ts";
 
 type Lines = () => AsyncIterable<string> | Iterable<string>;
 

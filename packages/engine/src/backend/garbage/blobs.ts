@@ -1,7 +1,7 @@
 import { type Garbage, ignoreCodes, type Store } from "@threadkeep/contract";
 import { scan } from "../../log/scan.ts";
-import { withLease } from "../bulk.ts";
 import type { RemovalContext } from "../removal.ts";
+import { withLease } from "../with-lease.ts";
 
 type Blob = { name: string; bytes: number };
 
@@ -14,14 +14,15 @@ export async function* collectBlobs(
   if (!inventory) return;
 
   const collect = async (id: string): Promise<Blob[]> => {
-    const suspects = await unnamed(store, id, await inventory.list(id));
-    if (suspects.length === 0 || (await store.isLeased(id))) return [];
+    if (await store.isLeased(id)) return [];
+    const candidates = await unreferenced(store, id, await inventory.list(id));
+    if (candidates.length === 0) return [];
     // A runner that has lost its lease, and not noticed, can still write to a turn that is running.
     if ((await logs.open(id).current())?.turns[0]?.phase === "running") return [];
-    if (dryRun) return suspects;
-    // Whoever attaches holds the lease until the event is written, so only a look under it is sure.
+    if (dryRun) return candidates;
+    // A runner writes an attachment before its event, and holds the lease for both. So check again under it.
     return withLease(store, id, async () => {
-      const blobs = await unnamed(store, id, suspects);
+      const blobs = await unreferenced(store, id, candidates);
       await inventory.delete(
         id,
         blobs.map(({ name }) => name),
@@ -37,8 +38,8 @@ export async function* collectBlobs(
   }
 }
 
-/** A name counts wherever it stands, so that an event of a newer release keeps its attachments too. */
-async function unnamed(store: Store, id: string, blobs: Blob[]): Promise<Blob[]> {
+/** It searches each line's text for hashes, so that an event of a newer release keeps its attachments too. */
+async function unreferenced(store: Store, id: string, blobs: Blob[]): Promise<Blob[]> {
   const left = new Map(blobs.map((blob) => [blob.name, blob]));
   if (left.size === 0 || !(await store.read(id, { limit: 1, maxBytes: 1 }))) return blobs;
   for await (const entries of scan(store, id)) {

@@ -3,8 +3,9 @@ import * as z from "zod";
 import { summaries } from "../../log/summaries.ts";
 import type { RemovalContext } from "../removal.ts";
 import { collectBlobs } from "./blobs.ts";
-import { collectLocalData, collectWorktrees } from "./leftovers.ts";
+import { collectLocalData } from "./local-data.ts";
 import { collectOldConversations } from "./old-conversations.ts";
+import { collectWorktrees } from "./worktrees.ts";
 
 const requestSchema = z.strictObject({
   olderThanMs: z.number().positive().optional(),

@@ -2,10 +2,10 @@ import { type Conversation, type Garbage, hasCode, isOwnWork, toErrorInfo } from
 import { workLabels } from "@threadkeep/contract/work";
 import { isTransient } from "../../log/retry.ts";
 import { scan } from "../../log/scan.ts";
-import { withLease } from "../bulk.ts";
 import { readWork } from "../read-work.ts";
 import { type RemovalContext, removeUnderLease } from "../removal.ts";
-import { WORKTREE_IN_USE } from "./leftovers.ts";
+import { withLease } from "../with-lease.ts";
+import { WORKTREE_IN_USE } from "./worktrees.ts";
 
 const ACTOR = "gc";
 const NOT_LANDED = "It has work that is not landed on the current branch.";

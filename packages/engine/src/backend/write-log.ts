@@ -1,29 +1,10 @@
-import { type LogEntry, type Store, ThreadkeepError } from "@threadkeep/contract";
+import type { LogEntry, Store } from "@threadkeep/contract";
 import { apply } from "../core/apply.ts";
 import type { State } from "../core/state.ts";
 import { summarize } from "../core/summary.ts";
 import { createSnapshots } from "../log/snapshots.ts";
 
 const WRITE_CHARS = 4 * 1024 * 1024;
-
-/** Runs work while no runner can hold the conversation. */
-export async function withLease<Result>(
-  store: Store,
-  id: string,
-  work: () => Promise<Result>,
-): Promise<Result> {
-  const lease = await store.lease(id);
-  if (!lease) {
-    throw new ThreadkeepError("busy", `A runner holds conversation "${id}".`, {
-      hint: `Try again when its turn has ended, or end it now: threadkeep cancel ${id}`,
-    });
-  }
-  try {
-    return await work();
-  } finally {
-    await lease.release();
-  }
-}
 
 /**
  * Writes a whole log, where the store has none of it or a prefix. An interrupted write leaves a
