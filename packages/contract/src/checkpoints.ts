@@ -126,6 +126,10 @@ export function checkpointOf(event: {
 export const isOwnWork = ({ source }: Pick<CheckpointData, "source">): boolean =>
   source === "agent" || source === "rewind";
 
+/** Whether it has something for a landing: the conversation's own changes, or commits that the agent made. */
+export const isLandable = (checkpoint: CheckpointData): boolean =>
+  isOwnWork(checkpoint) || checkpoint.commits !== undefined;
+
 const seq = z.int().nonnegative();
 
 export const checkpointQuerySchema = z.strictObject({

@@ -11,3 +11,9 @@ export function statIfPresent(path: string): Stats | undefined {
   // `throwIfNoEntry: false` would also hide the error for a file that stands where a directory should be.
   return unlessMissing(() => statSync(path));
 }
+
+/** Differs once a directory has been made anew or copied. Undefined if there is none. */
+export function identityOf(directory: string): string | undefined {
+  const stats = statIfPresent(directory);
+  return stats && `${stats.ino}:${stats.birthtimeMs}`;
+}

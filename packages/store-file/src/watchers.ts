@@ -4,18 +4,13 @@ import { CLOCK_STEP_MS } from "@threadkeep/internal/fs/clock-step";
 import { tryOrUndefined } from "@threadkeep/internal/try-or-undefined";
 import { isId, type Layout } from "./layout.ts";
 import { marksOf } from "./list-index/marks.ts";
-import { stampOf, statIfPresent } from "./stamp.ts";
+import { identityOf, stampOf, statIfPresent } from "./stamp.ts";
 
 const STATS_BETWEEN_YIELDS = 1000;
 /** Polling slows down as conversations grow, so that it takes about 1/20 of the time at most. */
 const POLL_SHARE = 20;
 /** The stamp of a log that is not there. */
 const ABSENT = "";
-
-function identityOf(directory: string): string | undefined {
-  const stats = statIfPresent(directory);
-  return stats && `${stats.ino}:${stats.birthtimeMs}`;
-}
 
 interface Watcher {
   id: string | undefined;

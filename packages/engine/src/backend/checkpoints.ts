@@ -9,8 +9,7 @@ import {
   type WorkspaceDiff,
 } from "@threadkeep/contract";
 import type { WorkspaceHistory } from "@threadkeep/contract/workspace";
-import { noSuchTurn } from "../core/refusals.ts";
-import { turnNumberOf } from "../core/state.ts";
+import { requireTurn } from "../core/refusals.ts";
 import { checkpointLogOf, readCheckpoints } from "../log/checkpoints.ts";
 import type { Logs } from "../log/logs.ts";
 import { readPage } from "../log/pages.ts";
@@ -49,8 +48,7 @@ export async function diff(
   { turnId, from = 0, to = Infinity, ...page }: DiffQuery,
 ): Promise<WorkspaceDiff> {
   const state = await logs.require(id);
-  const number = turnId === undefined ? undefined : turnNumberOf(turnId);
-  if (turnId !== undefined && !(number && number <= state.turnCount)) throw noSuchTurn(state, turnId);
+  if (turnId !== undefined) requireTurn(state, turnId);
   if (!store.attachments) throw checkpointsAreOff(store);
   const turnStart = [...state.ended, ...state.turns].find((turn) => turn.id === turnId)?.seq ?? 0;
   const through = Math.min(to, state.files.lastSeq);

@@ -6,8 +6,8 @@ import {
   type LandResult,
   ThreadkeepError,
 } from "@threadkeep/contract";
-import { noSuchTurn } from "../core/refusals.ts";
-import { type State, turnNumberOf } from "../core/state.ts";
+import { requireTurn } from "../core/refusals.ts";
+import type { State } from "../core/state.ts";
 import { commandAccessFor } from "../sandbox/command-access.ts";
 import { type CheckpointContext, checkpointsAreOff } from "./checkpoints.ts";
 import { readWork } from "./read-work.ts";
@@ -33,8 +33,7 @@ export async function land(
 
 /** Refuses an unfinished turn, whose commit would seem to hold all of its work. */
 function requireLandable(state: State, { turnId, to = Infinity }: LandRequest): void {
-  const number = turnId === undefined ? undefined : turnNumberOf(turnId);
-  if (turnId !== undefined && !(number && number <= state.turnCount)) throw noSuchTurn(state, turnId);
+  if (turnId !== undefined) requireTurn(state, turnId);
   const unfinished = state.turns.find(
     ({ id, seq, startSeq = seq }) => (turnId === undefined || id === turnId) && startSeq <= to,
   );

@@ -5,6 +5,7 @@ import { removeLedger } from "../budgets/ledger.ts";
 import { digestOf } from "../core/hashing.ts";
 import { notFound } from "../core/refusals.ts";
 import type { Logs } from "../log/logs.ts";
+import { readEvent } from "../log/scan.ts";
 import { removeRulesOf } from "../rules/records.ts";
 import { forgetPartial } from "./attachments.ts";
 import { readWork } from "./read-work.ts";
@@ -33,7 +34,7 @@ export interface RemovalContext {
 }
 
 export async function nonceOf(store: Store, id: string): Promise<string | undefined> {
-  const first = (await store.read(id, { limit: 1, maxBytes: 1 }))?.entries[0]?.event;
+  const first = await readEvent(store, id, 1);
   return first?.type === "conversation.created" ? first.data.nonce : undefined;
 }
 

@@ -1,7 +1,9 @@
 // What several conversations spend from one budget is added up in a record of the store.
+import type { StoredRecord } from "@threadkeep/contract";
 import { type Budget, budgetSchema, type Store, ThreadkeepError } from "@threadkeep/contract";
 import { tryParseJson } from "@threadkeep/internal/text/try-parse-json";
 import * as z from "zod";
+import { updateRecord } from "../log/update-record.ts";
 
 const KIND = "budgets";
 const SHARED_KEY = "shared";
@@ -35,32 +37,27 @@ export interface LedgerName {
 const EMPTY: Ledger = { settled: { usd: 0, tokens: 0 }, attempts: [] };
 
 /** A record that cannot be read must not pass for one with no limit, or nothing spent. */
-async function read<Value>(store: Store, key: string, schema: z.ZodType<Value>) {
-  const record = await store.records.get(KIND, key);
-  const value = record && schema.safeParse(tryParseJson(record.value)).data;
-  if (!record || value) return { value, version: record?.version ?? null };
-  throw new ThreadkeepError("corrupt", `The store's record "${KIND}/${key}" cannot be read.`, {
+function parseRecord<Value>(record: StoredRecord | undefined, schema: z.ZodType<Value>): Value | undefined {
+  if (!record) return undefined;
+  const value = schema.safeParse(tryParseJson(record.value)).data;
+  if (value) return value;
+  throw new ThreadkeepError("corrupt", `The store's record "${KIND}/${record.key}" cannot be read.`, {
     hint: "Remove it, and set the budget again.",
   });
 }
 
 /** Changes a record by compare-and-set, unless `change` gives nothing. */
-async function update<Value>(
+async function update<Value extends object>(
   store: Store,
   key: string,
   schema: z.ZodType<Value>,
   change: (value?: Value) => Value | undefined,
-) {
-  for (;;) {
-    const { value, version } = await read(store, key, schema);
-    const changed = change(value);
-    if (!changed || (await store.records.put(KIND, key, JSON.stringify(changed), { ifVersion: version })))
-      return;
-  }
+): Promise<void> {
+  await updateRecord(store, { kind: KIND, key }, (record) => change(parseRecord(record, schema)));
 }
 
 export const readShared = async (store: Store): Promise<SharedBudgets> =>
-  (await read(store, SHARED_KEY, sharedSchema)).value ?? { tokens: [] };
+  parseRecord(await store.records.get(KIND, SHARED_KEY), sharedSchema) ?? { tokens: [] };
 
 export const changeShared = (store: Store, change: (shared: SharedBudgets) => SharedBudgets) =>
   update(store, SHARED_KEY, sharedSchema, (shared = { tokens: [] }) => change(shared));
@@ -70,7 +67,7 @@ export async function readSpent(
   { key, period }: LedgerName,
   unit: Budget["unit"],
 ): Promise<number> {
-  const { value } = await read(store, key, ledgerSchema);
+  const value = parseRecord(await store.records.get(KIND, key), ledgerSchema);
   const { settled, attempts } = value && value.period === period ? value : EMPTY;
   return attempts.reduce((sum, attempt) => sum + attempt[unit], settled[unit]);
 }

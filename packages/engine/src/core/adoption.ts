@@ -1,8 +1,8 @@
-import { ADOPTED, type AdoptTurnRequest, ThreadkeepError } from "@threadkeep/contract";
+import { ADOPTED, type AdoptTurnRequest } from "@threadkeep/contract";
 import type { EventDraft } from "./chain.ts";
 import { digestOf } from "./hashing.ts";
 import { endTurn } from "./messages.ts";
-import { closed } from "./refusals.ts";
+import { closed, hasUnfinishedTurn } from "./refusals.ts";
 import { hiddenTurnsOf } from "./rewinds.ts";
 import { type State, type Turn, turnIdOf } from "./state.ts";
 import { lookUp } from "./table.ts";
@@ -19,11 +19,7 @@ export function adoptTurn(state: State | undefined, request: AdoptTurnRequest): 
   const { key, harness, sessionId, fingerprint, cwd, workspace, parts, events } = request;
   if (state && lookUp(state.keys, key)) return [];
   if (state?.closed) throw closed(state);
-  if (state?.turns.some(({ settings }) => !settings.adopted)) {
-    throw new ThreadkeepError("not_ready", `"${state.id}" has an unfinished turn.`, {
-      hint: `Let it finish, or end it first: threadkeep cancel ${state.id} --all`,
-    });
-  }
+  if (state?.turns.some(({ settings }) => !settings.adopted)) throw hasUnfinishedTurn(state);
 
   const turnId = turnIdOf((state?.turnCount ?? 0) + 1);
   // Later messages keep to the last one's settings, so an adopted turn must not drop them.

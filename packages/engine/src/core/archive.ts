@@ -76,7 +76,7 @@ export function restore(
   state: State,
   { table, id }: Reference,
   { steering }: Location,
-  [event, request]: LogEvent[],
+  [event, request]: (LogEvent | undefined)[],
 ): State | undefined {
   const recalled = true as const;
   switch (event?.type) {

@@ -2,8 +2,8 @@ import { type CancelRequest, limits, ThreadkeepError } from "@threadkeep/contrac
 import type { EventDraft } from "./chain.ts";
 import type { DecisionContext, Ending, SendCommand } from "./commands.ts";
 import { checkControl } from "./control.ts";
-import { closed, noSuchTurn } from "./refusals.ts";
-import { type State, type Turn, turnIdOf, turnNumberOf } from "./state.ts";
+import { closed, requireTurn } from "./refusals.ts";
+import { type State, type Turn, turnIdOf } from "./state.ts";
 import { inWorkspaceOfHost } from "./steers.ts";
 import { lookUp } from "./table.ts";
 import { resolveSettings } from "./turn-settings.ts";
@@ -45,10 +45,8 @@ export function cancel(state: State, { turnId, all, reason }: CancelRequest): Ev
   if (all) return cancelAll(state, reason);
   const turn = turnId === undefined ? state.turns[0] : state.turns.find(({ id }) => id === turnId);
   if (turn) return endTurn(turn, { type: "turn.cancelled", data: { reason } });
-  if (turnId === undefined) return [];
-  const number = turnNumberOf(turnId);
-  if (number >= 1 && number <= state.turnCount) return [];
-  throw noSuchTurn(state, turnId);
+  if (turnId !== undefined) requireTurn(state, turnId);
+  return [];
 }
 
 export function cancelAll(state: State, reason: string | undefined): EventDraft[] {

@@ -1,5 +1,5 @@
 import { ThreadkeepError } from "@threadkeep/contract";
-import type { State } from "./state.ts";
+import { type State, turnNumberOf } from "./state.ts";
 
 export function notFound(id: string): ThreadkeepError {
   return new ThreadkeepError("not_found", `There is no conversation "${id}".`, {
@@ -36,8 +36,17 @@ export function damaged(id: string, seq: number, place: string, problem: string)
   });
 }
 
-export function noSuchTurn(state: State, turnId: string): ThreadkeepError {
-  return new ThreadkeepError(
+export function hasUnfinishedTurn({ id }: State): ThreadkeepError {
+  return new ThreadkeepError("not_ready", `"${id}" has an unfinished turn.`, {
+    hint: `Let it finish, or end it first: threadkeep cancel ${id} --all`,
+  });
+}
+
+/** Throws unless the conversation has had this turn, finished or not. */
+export function requireTurn(state: State, turnId: string): void {
+  const number = turnNumberOf(turnId);
+  if (number >= 1 && number <= state.turnCount) return;
+  throw new ThreadkeepError(
     "not_found",
     `Conversation "${state.id}" has no turn ${JSON.stringify(turnId)}.`,
     {

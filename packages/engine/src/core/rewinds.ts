@@ -2,7 +2,7 @@ import { type CheckpointData, ThreadkeepError } from "@threadkeep/contract";
 import type { EventDraft } from "./chain.ts";
 import type { ClientCommand, RunnerCommand } from "./commands.ts";
 import { runningTurn } from "./fence.ts";
-import { closed } from "./refusals.ts";
+import { closed, hasUnfinishedTurn } from "./refusals.ts";
 import { type State, turnIdOf } from "./state.ts";
 
 /** The turns that were taken back, as of a seq. */
@@ -13,10 +13,7 @@ export const draftOf = (data: CheckpointData): EventDraft => ({ type: "workspace
 
 export function requireRewindable(state: State): void {
   if (state.closed) throw closed(state);
-  if (state.turns.length === 0) return;
-  throw new ThreadkeepError("not_ready", `"${state.id}" has an unfinished turn.`, {
-    hint: `Let it finish, or end it first: threadkeep cancel ${state.id} --all`,
-  });
+  if (state.turns.length > 0) throw hasUnfinishedTurn(state);
 }
 
 /** Whether files were rewound, and no turn has run since. */

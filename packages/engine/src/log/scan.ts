@@ -1,4 +1,4 @@
-import { type LogEntry, limits, type Store } from "@threadkeep/contract";
+import { type LogEntry, type LogEvent, limits, type Store } from "@threadkeep/contract";
 import { notFound } from "../core/refusals.ts";
 
 /** Smaller than a client's page, so that the garbage of a long read dies in V8's young generation. */
@@ -21,4 +21,9 @@ export async function* scan(store: Store, id: string, after = 0): AsyncGenerator
     yield page.entries;
     seq = last.event.seq;
   } while (seq < end);
+}
+
+/** Undefined if the log lacks it, or there is no log. */
+export async function readEvent(store: Store, id: string, seq: number): Promise<LogEvent | undefined> {
+  return (await store.read(id, { after: seq - 1, limit: 1, maxBytes: 1 }))?.entries[0]?.event;
 }

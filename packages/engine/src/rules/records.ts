@@ -1,4 +1,5 @@
 // Remembered rules are records of the store and not state of a log, so an import or a fork brings none.
+
 import {
   limits,
   RULE_RECORDS,
@@ -10,6 +11,7 @@ import {
 import { tryParseJson } from "@threadkeep/internal/text/try-parse-json";
 import * as z from "zod";
 import { digestOf } from "../core/hashing.ts";
+import { updateRecord } from "../log/update-record.ts";
 
 const storedRuleSchema = rememberedRuleSchema.extend({
   conversationId: z.string(),
@@ -49,13 +51,10 @@ export async function changeRules(
   key: string,
   change: (rules: StoredRule[]) => StoredRule[],
 ): Promise<StoredRule[]> {
-  for (;;) {
-    const record = await store.records.get(RULE_RECORDS, key);
-    const before = rulesIn(record);
-    const value = JSON.stringify({ rules: change(before) });
-    if (await store.records.put(RULE_RECORDS, key, value, { ifVersion: record?.version ?? null }))
-      return before;
-  }
+  const before = await updateRecord(store, { kind: RULE_RECORDS, key }, (record) => ({
+    rules: change(rulesIn(record)),
+  }));
+  return rulesIn(before);
 }
 
 export function requireRoom(count: number): void {

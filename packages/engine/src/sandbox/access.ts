@@ -25,6 +25,10 @@ export function sandboxSettings(general: SandboxSettings = {}, profile?: Profile
   return [own, { allowedHosts: servers }].reduce(mergeSandboxSettings, general);
 }
 
+/** The variables that hold a harness's keys, and those that name the servers for them. */
+export const loginVariablesOf = ({ credentials = {} }: Pick<HarnessDescriptor, "credentials">): string[] =>
+  Object.entries(credentials).flatMap(([name, { baseUrlEnv = [] }]) => [name, ...baseUrlEnv]);
+
 export function planAccess(
   given: Record<string, string>,
   descriptor: Pick<HarnessDescriptor, "credentials" | "env">,

@@ -1,5 +1,6 @@
 import type { HarnessDescriptor } from "@threadkeep/contract";
 import type { Resources } from "@threadkeep/contract/hands";
+import { loginVariablesOf } from "./access.ts";
 
 const PLACES = {
   claude: { variable: "CLAUDE_CONFIG_DIR", usual: ".claude" },
@@ -8,14 +9,11 @@ const PLACES = {
 
 /** Where the agent keeps the user's login. With a key or a gateway, a sandbox does not use that. */
 export function subscriptionFor(
-  { subscription: agent, credentials = {} }: Pick<HarnessDescriptor, "subscription" | "credentials">,
+  descriptor: Pick<HarnessDescriptor, "subscription" | "credentials">,
   env: Record<string, string>,
 ): Resources["subscription"] {
-  const variables = Object.entries(credentials).flatMap(([name, { baseUrlEnv = [] }]) => [
-    name,
-    ...baseUrlEnv,
-  ]);
-  if (!agent || variables.some((name) => env[name])) return undefined;
+  const agent = descriptor.subscription;
+  if (!agent || loginVariablesOf(descriptor).some((name) => env[name])) return undefined;
   const { variable, usual } = PLACES[agent];
   const directory = env[variable] || (env.HOME && `${env.HOME}/${usual}`);
   return directory?.startsWith("/") ? { agent, directory } : undefined;

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { Listed } from "@threadkeep/contract";
@@ -6,6 +6,7 @@ import { writeDurably } from "@threadkeep/internal/fs/durable-write";
 import { isLocked, tryLock } from "@threadkeep/internal/fs/file-lock";
 import { unlessErrno } from "@threadkeep/internal/fs/system-error";
 import type { Layout } from "../layout.ts";
+import { identityOf } from "../stamp.ts";
 import { marksOf } from "./marks.ts";
 import { seenEntries } from "./seen-entries.ts";
 import { encodeRows, openRows, type Row, type SortedRows } from "./sorted-rows.ts";
@@ -24,17 +25,13 @@ export function createListIndex(layout: Layout, rowOf: (id: string) => Listed | 
   const marks = marksOf(layout);
   const seen = seenEntries(layout);
 
-  function identity(): string {
-    const { ino, birthtimeMs } = statSync(layout.conversations);
-    return `${ino}:${birthtimeMs}`;
-  }
-
   /** Undefined if there is no index to go by. The caller closes its rows. */
   function open(): IndexView | undefined {
     if (!existsSync(path)) return undefined;
     layout.refuseLinks(layout.listIndex);
     for (;;) {
-      const rows = seen.areKnown() ? openRows(path, identity()) : undefined;
+      const of = seen.areKnown() ? identityOf(layout.conversations) : undefined;
+      const rows = of && openRows(path, of);
       if (!rows) return undefined;
       const marked = marks.unmerged();
       if (rows.isCurrent()) return { rows, marked };
@@ -66,7 +63,8 @@ export function createListIndex(layout: Layout, rowOf: (id: string) => Listed | 
     const lock = await tryLock(join(layout.listIndex, "lock"));
     if (!lock) return;
     try {
-      const of = identity();
+      const of = identityOf(layout.conversations);
+      if (!of) return;
       const file = openRows(path, of);
       const before = file?.all() ?? [];
       file?.close();

@@ -1,5 +1,5 @@
 // Makes a landing's commits, and moves no ref.
-import { type Checkpoint, isOwnWork } from "@threadkeep/contract";
+import { type Checkpoint, isLandable, isOwnWork } from "@threadkeep/contract";
 import { ownIdentityEnv } from "@threadkeep/internal/git/environment";
 import { worktreePlace } from "@threadkeep/internal/git/worktree-place";
 import { createFileReader } from "../checkpoints/checkout.ts";
@@ -12,7 +12,7 @@ import type { Earlier } from "./earlier.ts";
 import type { Hooks } from "./hooks.ts";
 import { defaultMessage } from "./message.ts";
 import { planFiles } from "./plan-files.ts";
-import { isLandable, rangesOf } from "./ranges.ts";
+import { rangesOf } from "./ranges.ts";
 import { conflictWithBranch } from "./refusals.ts";
 
 interface Selection {

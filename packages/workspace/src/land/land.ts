@@ -1,5 +1,5 @@
 // Lands a conversation's work. The commit is made aside, and only then does anything of the user's change.
-import { type LandResult, ThreadkeepError } from "@threadkeep/contract";
+import { isLandable, type LandResult, ThreadkeepError } from "@threadkeep/contract";
 import { moveBranch, tipOf } from "@threadkeep/internal/git/branches";
 import { withoutCheckout } from "@threadkeep/internal/process/without-checkout";
 import { isAncestor } from "../checkpoints/git/refs.ts";
@@ -12,7 +12,7 @@ import type { LandContext } from "./context.ts";
 import { findEarlier } from "./earlier.ts";
 import { openHooks } from "./hooks.ts";
 import { pushBranch, refuseIfPrivate } from "./push.ts";
-import { isLandable, rangesOf } from "./ranges.ts";
+import { rangesOf } from "./ranges.ts";
 import { branchMoved } from "./refusals.ts";
 import { currentBranchOf, findTarget, type Target } from "./target.ts";
 import { type Move, updateCheckout } from "./update-checkout.ts";

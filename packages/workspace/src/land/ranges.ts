@@ -1,9 +1,6 @@
 // Which checkpoints a commit holds. Pure.
-import { type Checkpoint, isOwnWork } from "@threadkeep/contract";
+import { type Checkpoint, isLandable } from "@threadkeep/contract";
 import type { Range } from "@threadkeep/internal/git/trailer";
-
-export const isLandable = (checkpoint: Checkpoint): boolean =>
-  isOwnWork(checkpoint) || checkpoint.commits !== undefined;
 
 /** Empty if the log lacks either end, as does that of an id that was used again. Without a range, all count. */
 export function checkpointsIn(checkpoints: Checkpoint[], range: Range | undefined): Checkpoint[] {

@@ -1,4 +1,4 @@
-import type { PendingApproval, PendingQuestion, TurnEnd, Wait } from "@threadkeep/contract";
+import type { TurnEnd, Wait } from "@threadkeep/contract";
 import type { Context } from "../../ui/context.ts";
 import { exitCodeOf, exitCodes } from "../../ui/exit-codes.ts";
 import { decisionHint, formatApproval } from "../../ui/render/approval.ts";
@@ -58,39 +58,23 @@ export async function reportOutcome(context: Context, turn: TurnRef, result: Tur
 }
 
 async function reportWaiting(context: Context, turn: TurnRef, wait: Wait): Promise<number> {
+  const { terminal } = context;
+  const resume = commandLine(context, "resume", turn.conversationId);
+  const waitingFor = (what: string) =>
+    wait.turnId === turn.turnId
+      ? `"${turn.conversationId}" is waiting for ${what}.`
+      : `Your message is queued behind ${wait.turnId}, which is waiting for ${what}.`;
   switch (wait.kind) {
     case "approval":
-      await reportApproval(context, turn, wait);
+      await terminal.err.write(formatApproval(wait, terminal.err.style));
+      await terminal.hint(`${waitingFor("a decision")}\n${decisionHint(context, wait)}\n  Then:  ${resume}`);
       return exitCodes.needsDecision;
     case "budget":
-      await context.terminal.hint(
-        `${budgetHint(context, wait)}\n  Then:  ${commandLine(context, "resume", turn.conversationId)}`,
-      );
+      await terminal.hint(`${budgetHint(context, wait)}\n  Then:  ${resume}`);
       return exitCodes.needsDecision;
     case "question":
-      await reportQuestion(context, turn, wait);
+      await terminal.err.write(formatQuestion(wait, terminal.err.style));
+      await terminal.hint(`${waitingFor("an answer")}\n${answerHint(context, wait)}\n  Then:    ${resume}`);
       return exitCodes.needsDecision;
   }
-}
-
-async function reportApproval(context: Context, turn: TurnRef, approval: PendingApproval): Promise<void> {
-  const { terminal } = context;
-  await terminal.err.write(formatApproval(approval, terminal.err.style));
-  const state =
-    approval.turnId === turn.turnId
-      ? `"${turn.conversationId}" is waiting for a decision.`
-      : `Your message is queued behind ${approval.turnId}, which is waiting for a decision.`;
-  const resume = commandLine(context, "resume", turn.conversationId);
-  await terminal.hint(`${state}\n${decisionHint(context, approval)}\n  Then:  ${resume}`);
-}
-
-async function reportQuestion(context: Context, turn: TurnRef, question: PendingQuestion): Promise<void> {
-  const { terminal } = context;
-  await terminal.err.write(formatQuestion(question, terminal.err.style));
-  const state =
-    question.turnId === turn.turnId
-      ? `"${turn.conversationId}" is waiting for an answer.`
-      : `Your message is queued behind ${question.turnId}, which is waiting for an answer.`;
-  const resume = commandLine(context, "resume", turn.conversationId);
-  await terminal.hint(`${state}\n${answerHint(context, question)}\n  Then:    ${resume}`);
 }

@@ -1,4 +1,4 @@
-import { type Conversation, type Garbage, hasCode, isOwnWork, toErrorInfo } from "@threadkeep/contract";
+import { type Conversation, type Garbage, hasCode, isLandable, toErrorInfo } from "@threadkeep/contract";
 import { workLabels } from "@threadkeep/contract/work";
 import { isTransient } from "../../log/retry.ts";
 import { scan } from "../../log/scan.ts";
@@ -77,7 +77,7 @@ async function inspect(
     for (const { line } of entries) bytes += Buffer.byteLength(line);
 
   if (work.saved && work.checkpoints.length === 0) return { bytes, kept: NOT_LANDED };
-  if (work.checkpoints.some((checkpoint) => isOwnWork(checkpoint) || checkpoint.commits)) {
+  if (work.checkpoints.some(isLandable)) {
     const { landed, otherBranches } = await backend.land(id, { dryRun: true });
     if (landed || otherBranches.length > 0) return { bytes, kept: NOT_LANDED };
   }

@@ -1,6 +1,7 @@
 // A due time takes three writes: a claim in the schedule's record, the message, and the outcome. The claim is a
 // compare-and-set, so all processes agree on what is to be sent. The message's conversation and key follow from
 // the claim, so whoever finds one can finish it, and the log admits it once.
+
 import {
   type BackendOptions,
   type Clock,
@@ -18,6 +19,7 @@ import { invariant } from "../../core/invariant.ts";
 import { findTurn } from "../../core/state.ts";
 import { lookUp } from "../../core/table.ts";
 import type { Logs } from "../../log/logs.ts";
+import { readEvent } from "../../log/scan.ts";
 import { toSendCommand } from "../admission.ts";
 import { releaseAll } from "../budgets.ts";
 import { findLapse } from "./author.ts";
@@ -163,9 +165,8 @@ async function send(
       );
   }
   const { turnId, seq } = invariant(lookUp(state.keys, key), "an admitted key is in the state");
-  const [admitted] =
-    (await store.read(conversationId, { after: seq - 1, limit: 1, maxBytes: 1 }))?.entries ?? [];
-  return { turnId, admittedAt: admitted ? Date.parse(admitted.event.at) : clock.now() };
+  const admitted = await readEvent(store, conversationId, seq);
+  return { turnId, admittedAt: admitted ? Date.parse(admitted.at) : clock.now() };
 }
 
 function unreadable(name: string): ThreadkeepError {

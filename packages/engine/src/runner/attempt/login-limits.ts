@@ -1,9 +1,11 @@
 // A limit belongs to a login. One turn meets it, and the store tells the others, on whichever runner they are.
+
 import { hostname } from "node:os";
 import { type ErrorInfo, errorInfoSchema, type Store } from "@threadkeep/contract";
 import { tryParseJson } from "@threadkeep/internal/text/try-parse-json";
 import * as z from "zod";
 import { digestOf } from "../../core/hashing.ts";
+import { loginVariablesOf } from "../../sandbox/access.ts";
 import type { TurnConfig } from "../session/turn-config.ts";
 
 const KIND = "limits";
@@ -16,11 +18,7 @@ const limitSchema = z.object({ until: z.number(), error: errorInfoSchema, triedB
 
 /** Providers limit each model by itself. With no key in a variable, the login is in this user's files. */
 function keyOf({ harness: { descriptor }, env, model = "" }: TurnConfig): string {
-  const names = Object.entries(descriptor.credentials ?? {}).flatMap(([name, { baseUrlEnv = [] }]) => [
-    name,
-    ...baseUrlEnv,
-  ]);
-  const given = names.map((name) => env[name]);
+  const given = loginVariablesOf(descriptor).map((name) => env[name]);
   const hasKey = Object.keys(descriptor.credentials ?? {}).some((name) => env[name]);
   return digestOf([descriptor.id, model, given, hasKey || [hostname(), env.HOME]]).slice(0, 24);
 }

@@ -15,7 +15,7 @@ import { oneLine } from "@threadkeep/internal/text/one-line";
 import { invariant } from "../../core/invariant.ts";
 import { hiddenTurnsOf } from "../../core/rewinds.ts";
 import { ENDED_TURNS_KEPT, type State, type Turn } from "../../core/state.ts";
-import { PAGE, scan } from "../../log/scan.ts";
+import { readEvent, scan } from "../../log/scan.ts";
 import { cutText } from "../../output/cutting.ts";
 
 const MESSAGE_BYTES = 6000;
@@ -57,7 +57,7 @@ export interface History {
 }
 
 export async function readMessage(store: Store, id: string, { seq }: Pick<Turn, "seq">): Promise<Part[]> {
-  const event = (await store.read(id, { ...PAGE, after: seq - 1, limit: 1 }))?.entries[0]?.event;
+  const event = await readEvent(store, id, seq);
   return invariant(
     event?.type === "message.admitted" ? event.data.parts : undefined,
     "a turn has its message",
