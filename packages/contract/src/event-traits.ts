@@ -18,6 +18,8 @@ export interface EventTraits {
   /** The turn waits from here on, unless the same write ends the wait. */
   opensWait?: WaitKind;
   endsWait?: true;
+  /** No agent is at work on the turn after it. */
+  endsAttempt?: true;
   webhook?: WebhookType;
 }
 
@@ -25,6 +27,7 @@ const client = { source: "client", inFork: false } as const;
 const runner = { source: "runner", inFork: false } as const;
 const agent = { source: "agent", inFork: true } as const;
 const turn = { source: "runner", inFork: true, changesStatus: true } as const;
+const stop = { ...turn, endsAttempt: true } as const;
 
 const known = {
   "conversation.created": client,
@@ -36,7 +39,7 @@ const known = {
   "message.admitted": { ...client, inFork: true, changesStatus: true },
   "wake.requested": { ...client, changesStatus: true },
   "runner.attached": runner,
-  "turn.blocked": turn,
+  "turn.blocked": stop,
   "turn.started": turn,
   "agent.text": { ...agent, showsWork: true },
   "agent.thought": { ...agent, showsWork: true },
@@ -73,13 +76,13 @@ const known = {
   "workspace.checkpoint": { ...runner, inFork: true },
   "workspace.landed": client,
   "workspace.saved": runner,
-  "turn.parked": turn,
-  "turn.slept": turn,
-  "turn.switched": turn,
-  "turn.interrupted": turn,
-  "turn.completed": { ...turn, webhook: "turn.finished" },
-  "turn.failed": { ...turn, webhook: "turn.finished" },
-  "turn.cancelled": { ...turn, webhook: "turn.finished" },
+  "turn.parked": stop,
+  "turn.slept": stop,
+  "turn.switched": stop,
+  "turn.interrupted": stop,
+  "turn.completed": { ...stop, webhook: "turn.finished" },
+  "turn.failed": { ...stop, webhook: "turn.finished" },
+  "turn.cancelled": { ...stop, webhook: "turn.finished" },
 } satisfies Record<KnownEventType, EventTraits>;
 
 /** For types that this release does not know, by their first word. */

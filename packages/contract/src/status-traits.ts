@@ -10,17 +10,19 @@ export interface StatusTraits {
   resumable: boolean;
   /** It goes no further until a person acts. */
   needsPerson: boolean;
+  /** It may have a `wakeAt`, at which it goes on by itself. */
+  mayWake: boolean;
 }
 
 export const statusTraits = {
-  idle: { unfinished: false, claimable: false, resumable: false, needsPerson: false },
-  queued: { unfinished: true, claimable: true, resumable: true, needsPerson: false },
-  blocked: { unfinished: true, claimable: true, resumable: true, needsPerson: true },
-  running: { unfinished: true, claimable: true, resumable: false, needsPerson: false },
-  waiting: { unfinished: true, claimable: false, resumable: true, needsPerson: true },
-  sleeping: { unfinished: true, claimable: false, resumable: true, needsPerson: false },
-  interrupted: { unfinished: true, claimable: true, resumable: true, needsPerson: false },
-  closed: { unfinished: false, claimable: false, resumable: false, needsPerson: false },
+  idle: { unfinished: false, claimable: false, resumable: false, needsPerson: false, mayWake: false },
+  queued: { unfinished: true, claimable: true, resumable: true, needsPerson: false, mayWake: false },
+  blocked: { unfinished: true, claimable: true, resumable: true, needsPerson: true, mayWake: false },
+  running: { unfinished: true, claimable: true, resumable: false, needsPerson: false, mayWake: false },
+  waiting: { unfinished: true, claimable: false, resumable: true, needsPerson: true, mayWake: true },
+  sleeping: { unfinished: true, claimable: false, resumable: true, needsPerson: false, mayWake: true },
+  interrupted: { unfinished: true, claimable: true, resumable: true, needsPerson: false, mayWake: false },
+  closed: { unfinished: false, claimable: false, resumable: false, needsPerson: false, mayWake: false },
 } as const satisfies Record<ConversationStatus, StatusTraits>;
 
 /** @example backend.listConversations({ status: statusesWith("unfinished") }) */

@@ -3,7 +3,9 @@ import {
   type Conversation,
   type ConversationPage,
   type ConversationStatus,
+  conversationStatuses,
   ignoreCodes,
+  isWaiting,
   type ListRequest,
   limits,
   type Store,
@@ -70,7 +72,7 @@ export async function listFromWaiting<Open>(
   of: (state: State) => Open[],
 ): Promise<Open[]> {
   const open: Open[] = [];
-  const waiting = { status: ["waiting" as const], limit: limits.pageConversations };
+  const waiting = { status: conversationStatuses.filter(isWaiting), limit: limits.pageConversations };
   for await (const { row } of summaries(store, logs, waiting)) {
     const state = await logs.open(row.id).current().catch(ignoreCodes("corrupt"));
     if (state) open.push(...of(state));

@@ -39,9 +39,9 @@ export function createEffortCounter(): { add(event: LogEvent): void; total(): Ef
     if (!attempt || attempt.turnId !== event.turnId) return;
     if (!attempt.isWaiting) durationMs += Math.max(0, at - attempt.countedTo);
     attempt.countedTo = at;
-    const { opensWait, endsWait } = traitsOf(event);
+    const { opensWait, endsWait, endsAttempt } = traitsOf(event);
     if (opensWait || endsWait) attempt.isWaiting = !endsWait;
-    if (event.type.startsWith("turn.") && event.type !== "turn.started") attempt = undefined;
+    if (endsAttempt) attempt = undefined;
   }
 
   return {

@@ -1,4 +1,11 @@
-import { type Conversation, type Garbage, hasCode, isLandable, toErrorInfo } from "@threadkeep/contract";
+import {
+  type Conversation,
+  type Garbage,
+  hasCode,
+  isLandable,
+  statusTraits,
+  toErrorInfo,
+} from "@threadkeep/contract";
 import { workLabels } from "@threadkeep/contract/work";
 import { isTransient } from "../../log/retry.ts";
 import { scan } from "../../log/scan.ts";
@@ -56,7 +63,7 @@ async function isOld(
   before: number,
 ): Promise<boolean> {
   const { id, status, unfinishedTurns, updatedAt } = conversation;
-  if (unfinishedTurns > 0 || (status !== "idle" && status !== "closed")) return false;
+  if (unfinishedTurns > 0 || statusTraits[status].unfinished) return false;
   if (Date.parse(updatedAt) < before) return true;
   // A run that was killed may have closed it, and not yet removed it.
   const last = status === "closed" ? await store.read(id, { from: "end", limit: 1, maxBytes: 1 }) : undefined;

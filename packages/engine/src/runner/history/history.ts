@@ -9,6 +9,7 @@ import {
   type Store,
   steeredInto,
   textOf,
+  traitsOf,
 } from "@threadkeep/contract";
 import { describeAnswer } from "@threadkeep/internal/question/form";
 import { oneLine } from "@threadkeep/internal/text/one-line";
@@ -167,14 +168,11 @@ function add(summaries: Map<string | undefined, TurnSummary>, event: LogEvent): 
     case "approval.used":
       callOf(summary, event.data.toolCallId).outcome = "unknown";
       break;
-    case "turn.parked":
-    case "turn.slept":
-    case "turn.switched":
-    case "turn.interrupted":
-      summary.outcome = event.type.slice("turn.".length);
+    case "turn.blocked":
+      // It usually comes before an attempt begins, so the last attempt's outcome stands.
       break;
     default:
-      if (isTurnEnd(event)) summary.outcome = event.type.slice("turn.".length);
+      if (traitsOf(event).endsAttempt) summary.outcome = event.type.slice("turn.".length);
   }
 }
 

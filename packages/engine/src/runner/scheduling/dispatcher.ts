@@ -156,7 +156,7 @@ export function dispatch(runner: RunnerContext, refusals: Refusals): () => Promi
   /** A turn that falls asleep is noticed as it does, so this is for a start, and for a notice that was lost. */
   async function readAlarms(): Promise<void> {
     if (clock.now() - alarmsReadAt < ALARMS_AGAIN_MS) return;
-    const query: ListQuery = { status: ["sleeping", "waiting"], limit: limits.pageConversations };
+    const query: ListQuery = { status: statusesWith("mayWake"), limit: limits.pageConversations };
     for await (const { conversation } of summaries(store, logs, query)) {
       if (draining.aborted) return;
       if (conversation.wakeAt) alarms.set(conversation.id, conversation.wakeAt);
