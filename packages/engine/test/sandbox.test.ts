@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { createBackend } from "../src/index.ts";
 import { createMasker } from "../src/output/masking.ts";
 import { planAccess, sandboxSettings } from "../src/sandbox/access.ts";
-import { createRefusals } from "../src/sandbox/refusals.ts";
+import { createRefusedHosts } from "../src/sandbox/refused-hosts.ts";
 import { say, scene } from "./scene.ts";
 
 const ok = async (turn) => say(turn, "ok.");
@@ -89,7 +89,7 @@ test("a profile adds its hosts and its servers', and cannot make a read-only wor
 
 test("refused hosts wait for a turn, count once in each, and cannot flood it", () => {
   const [first, second] = [[], []];
-  const refusals = createRefusals();
+  const refusals = createRefusedHosts();
   refusals.report("h0");
   refusals.sendTo(({ data }) => first.push(data));
   for (let at = 0; at < 100; at++) refusals.report(`h${at}`);

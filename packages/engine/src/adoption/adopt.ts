@@ -13,7 +13,7 @@ import {
 } from "@threadkeep/contract";
 import { digestOf } from "../core/hashing.ts";
 import { fingerprintOf } from "../runner/session/fingerprint.ts";
-import { browse, type Place } from "./browse.ts";
+import { browse, type SessionDirectory } from "./browse.ts";
 import { fitTurn } from "./fit-turn.ts";
 import { turnsToAdopt } from "./new-turns.ts";
 
@@ -21,7 +21,7 @@ import { turnsToAdopt } from "./new-turns.ts";
 const CONVERSATIONS_SEARCHED = 200;
 
 /** The agent's sessions in this directory, newest first, without those that Threadkeep began. */
-export async function listNativeSessions(options: NativeSessionOptions, place: Place) {
+export async function listNativeSessions(options: NativeSessionOptions, place: SessionDirectory) {
   const { backend, harness } = options;
   const listed = await browse(options, place, async ({ sessions, masker }) =>
     masker.maskValue(await sessions.list()),
@@ -33,7 +33,7 @@ export async function listNativeSessions(options: NativeSessionOptions, place: P
     .sort((a, b) => (b.updatedAt ?? "").localeCompare(a.updatedAt ?? ""));
 }
 
-export async function adopt(options: AdoptOptions, place: Place): Promise<Adoption> {
+export async function adopt(options: AdoptOptions, place: SessionDirectory): Promise<Adoption> {
   const { backend, harness, sessionId } = options;
   const harnessId = harness.descriptor.id;
   const id = parseId(

@@ -13,7 +13,7 @@ import { commandAccess } from "../sandbox/command-access.ts";
 import { agentEnvironment } from "../sandbox/environment.ts";
 
 /** The directory whose sessions are meant. Its provider takes no checkpoints. */
-export interface Place {
+export interface SessionDirectory {
   workspaces: WorkspaceProvider;
   ref: WorkspaceRef;
 }
@@ -27,7 +27,7 @@ export interface Browser {
 /** Starts an agent to look at its sessions. Loading one starts what a turn would, so trust holds here too. */
 export async function browse<Result>(
   options: NativeSessionOptions,
-  { workspaces, ref }: Place,
+  { workspaces, ref }: SessionDirectory,
   use: (browser: Browser) => Promise<Result>,
 ): Promise<Result> {
   const { harness, env: source = process.env, passEnv = [], signal = new AbortController().signal } = options;

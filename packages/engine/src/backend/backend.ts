@@ -71,7 +71,7 @@ import { exportLog, importLog, verify } from "./transfer.ts";
 import { whyUnclaimed } from "./unclaimed.ts";
 
 /** A follower stays through a restart of the store. A command fails at once, and its caller retries. */
-const FOLLOWER_PATIENCE_MS = 60_000;
+const FOLLOWER_RETRY_MS = 60_000;
 
 export function openBackend(options: BackendOptions, files: LocalFiles): EmbeddedBackend {
   const { store, harnesses = [], defaultHarness, env = process.env, clock = systemClock } = options;
@@ -79,9 +79,9 @@ export function openBackend(options: BackendOptions, files: LocalFiles): Embedde
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
 
-  const follow = createFollow(store, { clock, retryForMs: FOLLOWER_PATIENCE_MS, giveUp: closing.signal });
+  const follow = createFollow(store, { clock, retryForMs: FOLLOWER_RETRY_MS, giveUp: closing.signal });
 
-  const books = { store, logs };
+  const storage = { store, logs };
   const checkpoints = { store, logs, history: files.history, sleep: (ms: number) => sleep(clock, ms) };
   const findHarnesses = () => Promise.all([describeHarnesses(harnesses, env), listRunners(store, clock)]);
   const listHarnesses = async () => mergeHarnesses(...(await findHarnesses()), defaultHarness);
@@ -148,10 +148,11 @@ export function openBackend(options: BackendOptions, files: LocalFiles): Embedde
         return view((await submit(id, { type: "update", ...details })).state);
       },
       closeConversation: async (id) => view((await submit(id, { type: "close" })).state),
-      removeConversation: async (id) => removeConversation({ ...books, backend, files, clock }, parseId(id)),
+      removeConversation: async (id) =>
+        removeConversation({ ...storage, backend, files, clock }, parseId(id)),
       async *collectGarbage(request = {}) {
         const { collectGarbage } = await import("./garbage/collect.ts");
-        yield* collectGarbage({ ...books, backend, files, clock }, request);
+        yield* collectGarbage({ ...storage, backend, files, clock }, request);
       },
       async fork(id, request) {
         const details = parse(forkRequestSchema, request, "The fork");
@@ -175,7 +176,7 @@ export function openBackend(options: BackendOptions, files: LocalFiles): Embedde
         );
         const duplicate = events.length === 0;
         if (command.budget)
-          await releaseAll(books, { kind: "conversation", id: state.id }, { now: clock.now(), actor });
+          await releaseAll(storage, { kind: "conversation", id: state.id }, { now: clock.now(), actor });
         return {
           conversationId: state.id,
           turnId,
@@ -252,14 +253,14 @@ export function openBackend(options: BackendOptions, files: LocalFiles): Embedde
         return { conversationId: state.id, turnId, questionId, duplicate: events.length === 0 };
       },
 
-      listBudgets: async (id) => listBudgets(books, id === undefined ? id : parseId(id), clock.now()),
+      listBudgets: async (id) => listBudgets(storage, id === undefined ? id : parseId(id), clock.now()),
       listReachedBudgets: (id) => listOpenWaits(id, reachedBudgetsOf, ({ reachedAt }) => reachedAt),
       setBudget: async (request) =>
-        setBudget(books, parse(setBudgetRequestSchema, request, "The budget"), { now: clock.now(), actor }),
+        setBudget(storage, parse(setBudgetRequestSchema, request, "The budget"), { now: clock.now(), actor }),
 
       addSchedule: async (request) =>
         addSchedule(
-          { ...books, clock, actor, senderLimits, profiles: options.profiles, findFallback },
+          { ...storage, clock, actor, senderLimits, profiles: options.profiles, findFallback },
           parse(scheduleRequestSchema, request, "The schedule"),
         ),
       listSchedules: () => listSchedules(store, clock.now()),

@@ -1,7 +1,7 @@
 import type { BudgetReceipt, BudgetStatus, SetBudgetRequest } from "@threadkeep/contract";
 import {
   accountOf,
-  type Books,
+  type BudgetContext,
   budgetsOf,
   ledgerOfToken,
   releaseIfRoom,
@@ -14,21 +14,21 @@ import { reachedBudgetsOf } from "../core/waits/budgets.ts";
 import { listFromWaiting } from "./listing.ts";
 
 export async function listBudgets(
-  books: Books,
+  context: BudgetContext,
   id: string | undefined,
   now: number,
 ): Promise<BudgetStatus[]> {
-  const { store, logs } = books;
-  if (id !== undefined) return budgetsOf(books, await logs.require(id), now);
+  const { store, logs } = context;
+  if (id !== undefined) return budgetsOf(context, await logs.require(id), now);
   return Promise.all(sharedAccounts(await readShared(store), now).map((account) => statusOf(store, account)));
 }
 
 export async function setBudget(
-  books: Books,
+  context: BudgetContext,
   request: SetBudgetRequest,
   who: { now: number; actor: string },
 ): Promise<BudgetReceipt> {
-  const { store, logs } = books;
+  const { store, logs } = context;
   const { scope, timeZone } = request;
   const budget = request.budget ?? undefined;
   if (scope.kind === "conversation") {
@@ -55,20 +55,20 @@ export async function setBudget(
   if (account && scope.kind !== "conversation") await openLedger(store, account.ledger, who.now);
   return {
     status: account && (await statusOf(store, account)),
-    released: await releaseAll(books, scope, who),
+    released: await releaseAll(context, scope, who),
   };
 }
 
 /** Lets the turns that are parked at one budget go on, if it has room. */
 export async function releaseAll(
-  books: Books,
+  context: BudgetContext,
   scope: BudgetStatus["scope"],
   who: { now: number; actor: string },
 ): Promise<string[]> {
-  const parked = await listFromWaiting(books.store, books.logs, (state) =>
+  const parked = await listFromWaiting(context.store, context.logs, (state) =>
     reachedBudgetsOf(state).some((it) => digestOf(it.scope) === digestOf(scope)) ? [state] : [],
   );
   const released: string[] = [];
-  for (const state of parked) if (await releaseIfRoom(books, state, who)) released.push(state.id);
+  for (const state of parked) if (await releaseIfRoom(context, state, who)) released.push(state.id);
   return released;
 }

@@ -10,7 +10,7 @@ import { charge, type LedgerName, readShared, readSpent, type SharedBudgets } fr
 
 const MOST_ANCESTORS = 32;
 
-export interface Books {
+export interface BudgetContext {
   store: Store;
   logs: Logs;
 }
@@ -45,7 +45,7 @@ export function sharedAccounts({ day, tokens }: SharedBudgets, time: number): Ac
 
 /** Those of the conversation, of each above it, of whoever sent their turns, and of the day. */
 async function accountsOf(
-  { store, logs }: Books,
+  { store, logs }: BudgetContext,
   state: State,
   time: number,
   sender = state.turns[0]?.sender,
@@ -76,8 +76,10 @@ export async function statusOf(
 }
 
 /** The budgets of a conversation's next turn, as they stand. */
-export async function budgetsOf(books: Books, state: State, time: number): Promise<BudgetStatus[]> {
-  return Promise.all((await accountsOf(books, state, time)).map((account) => statusOf(books.store, account)));
+export async function budgetsOf(context: BudgetContext, state: State, time: number): Promise<BudgetStatus[]> {
+  return Promise.all(
+    (await accountsOf(context, state, time)).map((account) => statusOf(context.store, account)),
+  );
 }
 
 /** One that lasts comes first, since a new day would not let the turn go on. */
@@ -86,7 +88,7 @@ export const firstUsedUp = (statuses: BudgetStatus[]) =>
 
 /** Charges the attempt that ran last to its budgets. It belongs to the day on which it began. */
 export async function chargeLastAttempt(
-  books: Books,
+  context: BudgetContext,
   state: State,
   options: { isEarlier: boolean },
 ): Promise<void> {
@@ -96,25 +98,25 @@ export async function chargeLastAttempt(
     return;
   const startedAt = Date.parse(spend.startedAt);
   const attempt = { id: digestOf([nonce, spend.turnId, spend.attempt]).slice(0, 16), startedAt, ...amounts };
-  for (const { scope, ledger } of await accountsOf(books, state, startedAt, lastSender)) {
+  for (const { scope, ledger } of await accountsOf(context, state, startedAt, lastSender)) {
     if (scope.kind !== "conversation" || scope.id !== state.id)
-      await charge(books.store, ledger, attempt, options);
+      await charge(context.store, ledger, attempt, options);
   }
 }
 
 /** Lets a turn that is parked at a budget go on, if that one has room again. Returns whether it did. */
 export async function releaseIfRoom(
-  books: Books,
+  context: BudgetContext,
   state: State,
   { now, actor }: { now: number; actor: string },
 ): Promise<boolean> {
   const [reached] = reachedBudgetsOf(state);
   if (!reached) return false;
-  const same = (await budgetsOf(books, state, now)).filter(
+  const same = (await budgetsOf(context, state, now)).filter(
     ({ scope }) => digestOf(scope) === digestOf(reached.scope),
   );
   if (firstUsedUp(same)) return false;
-  const { events } = await books.logs
+  const { events } = await context.logs
     .open(state.id)
     .submit({ type: "release-budget", waitId: reached.waitId }, actor);
   return events.length > 0;

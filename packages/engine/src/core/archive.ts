@@ -16,7 +16,7 @@ export interface Reference {
   id: string;
 }
 
-export interface Location {
+export interface ArchivedEntry {
   seqs: number[];
   /** The one part of an entry that its events do not tell. */
   steering?: Steering;
@@ -58,7 +58,7 @@ export function compact(state: State): State {
 }
 
 /** Where an entry that is not held may be, the latest first. */
-export function locate(state: State, reference: Reference): Location[] {
+export function locate(state: State, reference: Reference): ArchivedEntry[] {
   if (!state.archive || lookUp<unknown>(state[reference.table], reference.id)) return [];
   const start = `\n${fingerprintOf(reference)} `;
   const lines = state.archive.flatMap((part) => (part.includes(start) ? part.split(start).slice(1) : []));
@@ -75,7 +75,7 @@ export function locate(state: State, reference: Reference): Location[] {
 export function restore(
   state: State,
   { table, id }: Reference,
-  { steering }: Location,
+  { steering }: ArchivedEntry,
   [event, request]: (LogEvent | undefined)[],
 ): State | undefined {
   const recalled = true as const;

@@ -41,7 +41,7 @@ export function stopAtLimit(
   return [...(turn.waitingOn ? [withdrawWait(turn.waitingOn)] : []), { ...event, turnId: turn.id }];
 }
 
-/** Of all the runners whose alarms ring, the first wakes the turn, and the others find nothing to do. */
+/** Every runner sends this when the time comes. The first wakes the turn, and the others write nothing. */
 export function wakeIfDue({ turns: [turn] }: State, { now }: DecisionContext): EventDraft[] {
   const wakeAt = wakeTimeOf(turn);
   if (!turn || wakeAt === undefined || Date.parse(wakeAt) > now) return [];

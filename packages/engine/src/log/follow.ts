@@ -31,7 +31,7 @@ type Follow = (
 ) => AsyncGenerator<LogEvent>;
 
 /** Followers read from the log whenever it has grown, so a slow one costs one page and misses nothing. */
-export function createFollow(store: Store, patience: Required<RetryPolicy>): Follow {
+export function createFollow(store: Store, retry: Required<RetryPolicy>): Follow {
   const feeds = new Map<string, Feed>();
 
   function openFeed(id: string): Feed {
@@ -45,7 +45,7 @@ export function createFollow(store: Store, patience: Required<RetryPolicy>): Fol
     const stopWatching = store.watch(id, () => {
       reads.clear();
       if (listeners.size < CROWD) for (const listener of listeners) listener();
-      else cancelWake ??= patience.clock.after(listeners.size * WAIT_MS_PER_FOLLOWER, wake);
+      else cancelWake ??= retry.clock.after(listeners.size * WAIT_MS_PER_FOLLOWER, wake);
     });
     function unwatch(): void {
       cancelWake?.();
@@ -57,7 +57,7 @@ export function createFollow(store: Store, patience: Required<RetryPolicy>): Fol
   }
 
   async function readAfter(id: string, { seq, hash }: Place): Promise<Batch> {
-    const page = await retrying(patience, () => store.read(id, { after: seq, ...PAGE }));
+    const page = await retrying(retry, () => store.read(id, { after: seq, ...PAGE }));
     if (!page) throw notFound(id);
     // The id may have been removed and used again since the last page.
     const [first] = page.entries;
@@ -84,7 +84,7 @@ export function createFollow(store: Store, patience: Required<RetryPolicy>): Fol
     const feed = feeds.get(id) ?? openFeed(id);
     feed.listeners.add(notifier.notify);
     let stopped = false;
-    const unlisten = onAbort([signal, patience.giveUp], () => {
+    const unlisten = onAbort([signal, retry.giveUp], () => {
       stopped = true;
       notifier.notify();
     });

@@ -19,7 +19,7 @@ import { createWorkspaceMaskers } from "../output/workspace-maskers.ts";
 import type { RunnerContext } from "./attempt/runner-context.ts";
 import { dispatch } from "./scheduling/dispatcher.ts";
 import { drive } from "./scheduling/drive.ts";
-import { createRefusals } from "./scheduling/refusals.ts";
+import { createRefusedTurns } from "./scheduling/refused-turns.ts";
 import { createSessions } from "./session/sessions.ts";
 
 /** Long enough for a store to restart without costing a running agent its work. */
@@ -67,7 +67,7 @@ export function startRunner(options: RunnerOptions, workspaces: WorkspaceProvide
     draining: draining.signal,
     stopping: stopping.signal,
   };
-  const refusals = createRefusals(() => registration?.refresh());
+  const refusals = createRefusedTurns(() => registration?.refresh());
   const dispatched = options.claim === "none" ? undefined : dispatch(runner, refusals);
   const registration =
     dispatched && registerRunner({ ...parts, store, capabilities, onError: options.onError });

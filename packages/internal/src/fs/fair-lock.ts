@@ -6,7 +6,7 @@ export type FairLock = NonNullable<Awaited<ReturnType<typeof openFairLock>>>;
 
 const PLACE_MS = 50;
 /** After this long the queue is passed by, since its head may be a suspended process. */
-const QUEUE_PATIENCE_MS = 250;
+const QUEUE_WAIT_MS = 250;
 
 /**
  * Everyone passes through a second lock, `PATH.queue`, and holds that while waiting for the first.
@@ -36,8 +36,7 @@ export async function openFairLock(path: string, access: LockAccess) {
       try {
         for (let waited = 0; ; waited = performance.now() - start) {
           if (!place && !queued) queued = queue?.tryLock(mode) ?? true;
-          if ((place || queued || waited > Math.min(QUEUE_PATIENCE_MS, timeoutMs)) && lock.tryLock(mode))
-            return;
+          if ((place || queued || waited > Math.min(QUEUE_WAIT_MS, timeoutMs)) && lock.tryLock(mode)) return;
           if (waited > timeoutMs) throw lockStayedHeld(path, timeoutMs);
           await delay(waited < 1000 ? 1 : 10);
         }

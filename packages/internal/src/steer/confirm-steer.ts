@@ -1,6 +1,6 @@
 import { type Backend, isTurnEnd, type Receipt, type Steering, steeredInto } from "@threadkeep/contract";
 
-const PATIENCE_MS = 5000;
+const WAIT_MS = 5000;
 
 /**
  * A receipt says how things stood when a steer was admitted, and the turn may have ended just then. This
@@ -14,10 +14,10 @@ export async function confirmSteer(backend: Backend, receipt: Receipt): Promise<
   const isDue = status === "running" && current === into;
   if (!isDue && lastSeq === seq) return { outcome: "waits", into };
 
-  const patience = new AbortController();
-  const timer = isDue ? setTimeout(() => patience.abort(), PATIENCE_MS) : undefined;
+  const timeout = new AbortController();
+  const timer = isDue ? setTimeout(() => timeout.abort(), WAIT_MS) : undefined;
   try {
-    for await (const event of backend.follow(id, { after: seq, signal: patience.signal })) {
+    for await (const event of backend.follow(id, { after: seq, signal: timeout.signal })) {
       if (event.turnId === turnId && steeredInto(event)) return { outcome: "sent", into };
       if (event.turnId === into && isTurnEnd(event))
         return { outcome: "next_turn", reason: `Turn ${into} ended before its agent took it.` };

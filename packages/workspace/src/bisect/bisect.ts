@@ -26,7 +26,7 @@ import { runCommand } from "../worktrees/run-command.ts";
 import { withScratch } from "../worktrees/scratch.ts";
 import { setUpWorktree } from "../worktrees/set-up.ts";
 import { filesAt } from "./files-at.ts";
-import { nextStep, type Verdict, verdictOf } from "./search.ts";
+import { type BisectVerdict, nextStep, verdictOf } from "./search.ts";
 
 type Trial<Options> = Options & { work: Work; commands: CommandAccess };
 
@@ -44,7 +44,7 @@ export function bisect(options: Trial<BisectOptions>): Promise<BisectResult> {
   const seqAt = (position: number) => steps[position - 1]?.seq ?? 0;
 
   return withTrials(options, async (runAt) => {
-    const verdicts = new Map<number, Verdict>();
+    const verdicts = new Map<number, BisectVerdict>();
     const outputs = new Map<number, string>();
     for (;;) {
       const next = nextStep(steps.length + 1, verdicts);

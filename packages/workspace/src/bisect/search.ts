@@ -1,9 +1,9 @@
 // The search of `git bisect run`, over positions in a list. Pure.
 
-export type Verdict = "good" | "bad" | "skip";
+export type BisectVerdict = "good" | "bad" | "skip";
 
 /** Undefined for a code that ends the search. */
-export function verdictOf(exitCode: number | null): Verdict | undefined {
+export function verdictOf(exitCode: number | null): BisectVerdict | undefined {
   if (exitCode === null || exitCode > 127) return undefined;
   if (exitCode === 125) return "skip";
   return exitCode === 0 ? "good" : "bad";
@@ -20,7 +20,7 @@ export type Next =
  * Position 0 is the start, before any change. It is taken for good until the search ends next to it,
  * which saves a run.
  */
-export function nextStep(length: number, verdicts: ReadonlyMap<number, Verdict>): Next {
+export function nextStep(length: number, verdicts: ReadonlyMap<number, BisectVerdict>): Next {
   const positions = Array.from({ length }, (_, at) => at);
   const bad = positions.find((at) => verdicts.get(at) === "bad");
   if (bad === 0) return { none: "fails at the start" };

@@ -16,7 +16,7 @@ import { readCommit } from "../checkpoints/git/commit-info.ts";
 import { identifyWorkspace } from "../location.ts";
 import { isProjectOf, openProject, type Project } from "../project/project.ts";
 import { type Version, versionsOf } from "./authorship.ts";
-import { type Claim, claimsOf, settle } from "./claims.ts";
+import { claimsOf, type LineClaim, strongestClaim } from "./claims.ts";
 import { type Origin, originsOf } from "./git-blame.ts";
 import { linesOf } from "./lines.ts";
 import { linksByTrailer, originOf, readAll, stepThatMade } from "./links.ts";
@@ -41,9 +41,9 @@ export async function blameFile(request: Request, logs: WorkReader): Promise<Bla
       const places = [...origin.places].filter(([, now]) => isWanted(now));
       const claims = places.length > 0 ? await explain(origin) : [];
       for (const [then, now] of places) {
-        const best = settle(
+        const best = strongestClaim(
           claims.flatMap(({ work, byLine }) =>
-            byLine.has(then) ? { work, ...(byLine.get(then) as Claim) } : [],
+            byLine.has(then) ? { work, ...(byLine.get(then) as LineClaim) } : [],
           ),
         );
         const step = best && describeStep(await originOf(best.work, best.checkpoint, logs));
@@ -117,7 +117,7 @@ function createExplainer({
       isNew: (at: number) => places.has(at),
       time: commit ? commit.committedAt + SECOND_MS : Infinity,
     };
-    const claims: { work: Work; byLine: Map<number, Claim> }[] = [];
+    const claims: { work: Work; byLine: Map<number, LineClaim> }[] = [];
     for (const work of works) {
       const key = `${work.log.id} ${path}`;
       const versions = replays.get(key) ?? (await versionsOf(work, path));

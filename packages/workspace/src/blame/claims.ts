@@ -20,13 +20,17 @@ export interface Snapshot {
   time: number;
 }
 
-export interface Claim {
+export interface LineClaim {
   checkpoint: Checkpoint;
   strength: number;
 }
 
 /** By the place of each line. `linked` holds the checkpoints that the commit is known to have. */
-export function claimsOf(versions: Version[], snapshot: Snapshot, linked: Checkpoint[]): Map<number, Claim> {
+export function claimsOf(
+  versions: Version[],
+  snapshot: Snapshot,
+  linked: Checkpoint[],
+): Map<number, LineClaim> {
   const end = linked.at(-1)?.seq;
   const isInTime = ({ checkpoint }: Version) =>
     !checkpoint || (end === undefined ? Date.parse(checkpoint.at) <= snapshot.time : checkpoint.seq <= end);
@@ -40,7 +44,7 @@ export function claimsOf(versions: Version[], snapshot: Snapshot, linked: Checkp
   // Whether the conversation worked on the very file that the commit changed.
   const sharesStart =
     snapshot.previous.length === 0 || possible.some(({ lines }) => areSame(lines, snapshot.previous));
-  const claims = new Map<number, Claim>();
+  const claims = new Map<number, LineClaim>();
 
   for (const run of runsOf(places, authorAt)) {
     const [first = 0, last = 0] = [places[run[0] ?? 0], places[run.at(-1) ?? 0]];
@@ -67,7 +71,7 @@ function runsOf(places: (number | undefined)[], authorAt: (at: number) => unknow
 }
 
 /** The strongest, unless another step has as good a claim. Forks share steps, which is no dispute. */
-export function settle<Each extends Claim>(claims: Each[]): Each | undefined {
+export function strongestClaim<Each extends LineClaim>(claims: Each[]): Each | undefined {
   const strength = Math.max(...claims.map((claim) => claim.strength));
   const [best, ...others] = claims.filter((claim) => claim.strength === strength);
   return others.every(({ checkpoint }) => checkpoint.id === best?.checkpoint.id) ? best : undefined;

@@ -15,7 +15,7 @@ const OUTPUT_CHARS = 4000;
 /** Far more is kept than is shown, so that no secret is cut in two before it is masked. */
 const KEPT_CHARS = 100_000;
 
-export interface Command {
+export interface CommandRequest {
   command: string[];
   /** The work tree. A sandbox shows it, and `directories`. */
   top: string;
@@ -26,7 +26,7 @@ export interface Command {
 
 export const inShell = (line: string): string[] => ["/bin/sh", "-c", line];
 
-export async function runCommand(access: CommandAccess, request: Command): Promise<CommandResult> {
+export async function runCommand(access: CommandAccess, request: CommandRequest): Promise<CommandResult> {
   const { command, top, cwd = top, signal } = request;
   const sandbox = await provision(access, request);
   try {
@@ -52,7 +52,7 @@ export function requireSuccess({ exitCode, output }: CommandResult, what: string
 
 async function provision(
   { sandbox, env }: CommandAccess,
-  { top, cwd = top, directories: more = [] }: Command,
+  { top, cwd = top, directories: more = [] }: CommandRequest,
 ): Promise<Sandbox | undefined> {
   if (!sandbox) return undefined;
   const { settings, hands, credentials = {}, allowedHosts } = sandbox;

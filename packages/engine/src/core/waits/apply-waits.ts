@@ -82,7 +82,7 @@ function dropAnswer(
 
 export function approvalUsed(state: State, event: EventOf<"approval.used">): State {
   const { toolCallId, digest } = event.data;
-  const inDoubtActions = state.inDoubtActions.filter((doubt) => doubt !== digest);
+  const inDoubtActions = state.inDoubtActions.filter((other) => other !== digest);
   return changeTurn({ ...dropAnswer(state, event), inDoubtActions }, event.turnId, ({ inFlight }) => ({
     inFlight: [...inFlight, { toolCallId, digest }],
   }));

@@ -146,12 +146,12 @@ export function startAttempt(
       steerable &&
       (await Promise.all((turn.taken ?? []).map((it) => readSteer(options.store, writer.log.id, it))));
     const history = await readHistory(options.store, stateOf(writer), turn, coversSeq);
-    const news = [
+    const workspaceNotes = [
       workspace.restored ?? [],
       await writeFirstCheckpoint(),
       describeRewind(stateOf(writer)),
     ].flat();
-    const due = writeBriefing(history, turn, { root: workspace.root, news });
+    const due = writeBriefing(history, turn, { root: workspace.root, workspaceNotes });
     // An agent takes a command only if it stands alone, so the briefing waits for the next message.
     const briefing = turn.settings.command ? undefined : due;
     briefingOwed = briefing !== due;

@@ -16,7 +16,7 @@ export async function startMeter(
   { options: { store, metered = true }, logs, clock }: RunnerContext,
   writer: FencedWriter,
 ) {
-  const books = { store, logs };
+  const storage = { store, logs };
   const startedAt = clock.now();
   const inOrder = oneAtATime();
   const before = stateOf(writer).spend;
@@ -24,15 +24,15 @@ export async function startMeter(
   function charge(): Promise<void> {
     const state = stateOf(writer);
     const isEarlier = state.spend?.turnId === before?.turnId && state.spend?.attempt === before?.attempt;
-    return chargeLastAttempt(books, state, { isEarlier });
+    return chargeLastAttempt(storage, state, { isEarlier });
   }
 
   async function read(): Promise<BudgetStatus[]> {
-    const statuses = await budgetsOf(books, stateOf(writer), startedAt);
+    const statuses = await budgetsOf(storage, stateOf(writer), startedAt);
     if (statuses.length === 0) return statuses;
     // At the start, this puts on record what an attempt that crashed could not.
     await charge();
-    return budgetsOf(books, stateOf(writer), startedAt);
+    return budgetsOf(storage, stateOf(writer), startedAt);
   }
 
   const atStart = metered ? await read() : [];
@@ -82,7 +82,7 @@ export async function startMeter(
       if (!writer.log.known) return;
       if (isMetered()) await inOrder(charge);
       // Whoever raised the budget just before the turn was parked found nothing to release.
-      await releaseIfRoom(books, stateOf(writer), { now: clock.now(), actor: "runner" });
+      await releaseIfRoom(storage, stateOf(writer), { now: clock.now(), actor: "runner" });
     },
   };
 }

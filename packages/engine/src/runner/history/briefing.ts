@@ -23,7 +23,7 @@ const CAUSES: Record<string, string> = {
 export function writeBriefing(
   history: History,
   { answers, replies = [], approvedPlan }: Pick<Turn, "answers" | "replies" | "approvedPlan">,
-  { root, news }: { root: string; news: string[] },
+  { root, workspaceNotes }: { root: string; workspaceNotes: string[] },
 ): string | undefined {
   const { current } = history;
   const attempts = current ? describeAttempts(current) : "";
@@ -35,7 +35,7 @@ export function writeBriefing(
   const sections = [
     earlierTurns,
     attempts,
-    news.length > 0 && `The workspace: ${news.join(" ")}`,
+    workspaceNotes.length > 0 && `The workspace: ${workspaceNotes.join(" ")}`,
     ...replies.map(describeReply),
     ...decisions,
     approvedPlan !== undefined &&

@@ -6,9 +6,9 @@ import { summaries } from "../../log/summaries.ts";
 import { storableError } from "../attempt/endings.ts";
 import type { RunnerContext } from "../attempt/runner-context.ts";
 import { resolveConfig } from "../session/turn-config.ts";
-import { createAlarms } from "./alarms.ts";
 import { type ConversationWorker, startWorker } from "./conversation-worker.ts";
-import type { Refusals } from "./refusals.ts";
+import type { RefusedTurns } from "./refused-turns.ts";
+import { createWakeTimers } from "./wake-timers.ts";
 
 /** A conversation that changes all the time is looked at this often. */
 const LOOK_AGAIN_MS = 50;
@@ -17,10 +17,10 @@ const SWEEP_MS = 1000;
 /** Searching takes at most about one part in this many of the time. */
 const SWEEP_SHARE = 50;
 const LONGEST_PAUSE_MS = 10_000;
-const ALARMS_AGAIN_MS = 10 * 60_000;
+const WAKE_TIMES_AGAIN_MS = 10 * 60_000;
 
 /** Finds turns in the whole store, and runs those it can. The returned function waits for them to stop. */
-export function dispatch(runner: RunnerContext, refusals: Refusals): () => Promise<void> {
+export function dispatch(runner: RunnerContext, refusals: RefusedTurns): () => Promise<void> {
   const { options, clock, logs, draining } = runner;
   const { store, maxTurns = 4, parkAfterMs = 10 * 60_000, onError } = options;
   const harnesses = options.harnesses.map(({ descriptor }) => descriptor.id);
@@ -37,8 +37,8 @@ export function dispatch(runner: RunnerContext, refusals: Refusals): () => Promi
   let cancelSweep = () => {};
   let cancelLeaseCheck = () => {};
 
-  const alarms = createAlarms(runner, (error, id) => onError?.(error, id));
-  let alarmsReadAt = Number.NEGATIVE_INFINITY;
+  const wakeTimers = createWakeTimers(runner, (error, id) => onError?.(error, id));
+  let wakeTimesReadAt = Number.NEGATIVE_INFINITY;
 
   const blockedMark = (turn: Turn, state: State) => `${state.nonce}/${turn.id}/${state.turnCount}`;
 
@@ -58,7 +58,7 @@ export function dispatch(runner: RunnerContext, refusals: Refusals): () => Promi
     const log = logs.open(id);
     const state = await log.current();
     const turn = runnableTurn(state);
-    alarms.set(id, wakeTimeOf(state?.turns[0]));
+    wakeTimers.set(id, wakeTimeOf(state?.turns[0]));
     if (!turn) {
       blockedTried.delete(id);
       refusals.forget(id);
@@ -153,15 +153,15 @@ export function dispatch(runner: RunnerContext, refusals: Refusals): () => Promi
     cancelLeaseCheck = clock.after(intervalMs, checkLeases);
   }
 
-  /** A turn that falls asleep is noticed as it does, so this is for a start, and for a notice that was lost. */
-  async function readAlarms(): Promise<void> {
-    if (clock.now() - alarmsReadAt < ALARMS_AGAIN_MS) return;
+  /** The watch reports a turn that falls asleep. This finds those from before our start, and any that it missed. */
+  async function readWakeTimes(): Promise<void> {
+    if (clock.now() - wakeTimesReadAt < WAKE_TIMES_AGAIN_MS) return;
     const query: ListQuery = { status: statusesWith("mayWake"), limit: limits.pageConversations };
     for await (const { conversation } of summaries(store, logs, query)) {
       if (draining.aborted) return;
-      if (conversation.wakeAt) alarms.set(conversation.id, conversation.wakeAt);
+      if (conversation.wakeAt) wakeTimers.set(conversation.id, conversation.wakeAt);
     }
-    alarmsReadAt = clock.now();
+    wakeTimesReadAt = clock.now();
   }
 
   async function sweep(): Promise<void> {
@@ -179,7 +179,7 @@ export function dispatch(runner: RunnerContext, refusals: Refusals): () => Promi
       // The list is newest first, and what has waited longest goes first.
       for (const id of found.reverse()) queued.add(id);
       startQueued();
-      await readAlarms();
+      await readWakeTimes();
     } catch (error) {
       onError?.(error);
     }
@@ -195,7 +195,7 @@ export function dispatch(runner: RunnerContext, refusals: Refusals): () => Promi
   checkLeases();
   draining.addEventListener("abort", () => {
     unwatch();
-    alarms.close();
+    wakeTimers.close();
     cancelSweep();
     cancelLeaseCheck();
     for (const cancel of backingOff.values()) cancel();

@@ -8,8 +8,8 @@ import { incompleteFork, notFound, unsupportedLog } from "../../core/refusals.ts
 import { isIncompleteFork, runnableTurn, type State, wakeTimeOf } from "../../core/state.ts";
 import { watchLog } from "../../log/watching.ts";
 import type { RunnerContext } from "../attempt/runner-context.ts";
-import { createAlarms } from "./alarms.ts";
 import { type ConversationWorker, startWorker } from "./conversation-worker.ts";
+import { createWakeTimers } from "./wake-timers.ts";
 
 /** A holder that dies writes nothing, so the lease is tried on a timer. */
 const LEASE_RETRY_MS = 200;
@@ -41,7 +41,7 @@ export async function drive(runner: RunnerContext, id: string, options: DriveOpt
     notifier.notify();
   }
 
-  const alarms = createAlarms(runner, fail);
+  const wakeTimers = createWakeTimers(runner, fail);
 
   const ridesOut = createSleepAllowance(clock.now, maxSleepMs);
   const waits = createWaitHandler(options, {
@@ -101,7 +101,7 @@ export async function drive(runner: RunnerContext, id: string, options: DriveOpt
     onAbort([runner.draining], notifier.notify),
     () => cancelRetry?.(),
     () => waits.update(),
-    alarms.close,
+    wakeTimers.close,
   ];
   try {
     for (; ; await notifier.wait()) {
@@ -115,7 +115,7 @@ export async function drive(runner: RunnerContext, id: string, options: DriveOpt
       if (isIncompleteFork(state)) throw incompleteFork(state);
       const result = resultOf(state);
       if (result) return result;
-      alarms.set(id, wakeTimeOf(state.turns[0]));
+      wakeTimers.set(id, wakeTimeOf(state.turns[0]));
       if (runnableTurn(state) && !cancelRetry) await tryToHold();
     }
   } finally {

@@ -5,7 +5,7 @@ import type { State } from "../../core/state.ts";
 import { type FencedWriter, stateOf, submitFrom } from "../../log/fenced-writer.ts";
 import { watchLog } from "../../log/watching.ts";
 import { createRecorder } from "../../output/recorder.ts";
-import { createRefusals } from "../../sandbox/refusals.ts";
+import { createRefusedHosts } from "../../sandbox/refused-hosts.ts";
 import type { PreparedTurn } from "./prepared-turn.ts";
 import { restrictionsOf } from "./restrictions.ts";
 
@@ -81,7 +81,7 @@ export function createSessions({ options, clock, runnerId }: SessionsOptions): S
       (it) => it.harness === harness.descriptor.id && it.fingerprint === fingerprint,
     );
     let session: Session | undefined;
-    const refusals = createRefusals();
+    const refusals = createRefusedHosts();
     const sandbox = prepared.hands?.provision({
       resources: prepared.sandboxSpec.resources,
       secrets: env,

@@ -3,7 +3,7 @@ import { listPaths } from "../files/paths.ts";
 import { withheldIn } from "./file-history.ts";
 import type { RebuildPlan } from "./plan-rebuild.ts";
 
-interface Outcome {
+interface RebuildDetails {
   /** The branches, tags and stashes that were made. */
   refs: string[];
   isFresh: boolean;
@@ -15,7 +15,7 @@ interface Outcome {
 export function describeRebuild(
   plan: RebuildPlan,
   checkpoints: Checkpoint[],
-  { refs, isFresh, onTopOf, detachedAt }: Outcome,
+  { refs, isFresh, onTopOf, detachedAt }: RebuildDetails,
 ): string | undefined {
   const { withheld, unnamed } = withheldIn(checkpoints);
   const lacking = [

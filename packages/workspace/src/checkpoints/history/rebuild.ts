@@ -13,7 +13,7 @@ import { type Scan, scanWorkspace } from "../git/scan.ts";
 import { describeRebuild } from "./describe-rebuild.ts";
 import { historiesOf } from "./file-history.ts";
 import { planRebuild, type RebuildRequest } from "./plan-rebuild.ts";
-import { adopt, recordsOf } from "./seen.ts";
+import { markSeen, recordsOf } from "./seen.ts";
 
 export interface RebuildOptions {
   /**
@@ -94,7 +94,7 @@ export async function rebuild(
           ...(keepsCommitsAside && (await branchOfCommits(git, logged))),
         })
       : [];
-  await adopt(checkout, incoming, { withPrivate: false });
+  await markSeen(checkout, incoming, { withPrivate: false });
   if (moved || isFresh) state.head = moved ? logged?.head : git?.head;
   checkout.save();
 

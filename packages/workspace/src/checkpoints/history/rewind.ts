@@ -20,7 +20,7 @@ import { refuseUnfinished } from "../git/move-head.ts";
 import { historiesOf, withheldIn } from "./file-history.ts";
 import { rebuild } from "./rebuild.ts";
 import { contentsIn, filesIn, planReverts, type Reverts, revertsBeyond } from "./reverts.ts";
-import { adopt, findUnseen, noteLocation, recordsOf } from "./seen.ts";
+import { findUnseen, markSeen, noteLocation, recordsOf } from "./seen.ts";
 
 const FILES_PER_EVENT = 10_000;
 
@@ -108,7 +108,7 @@ async function apply(
     return;
   }
   writeFiles(checkout.top, writesOf(reverts), { tag: checkout.key, keep });
-  await adopt(checkout, written, { withPrivate: false });
+  await markSeen(checkout, written, { withPrivate: false });
 }
 
 const writesOf = (reverts: Reverts): Writes =>

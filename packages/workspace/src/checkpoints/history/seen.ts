@@ -17,13 +17,13 @@ export async function findUnseen(checkout: TrackedCheckout): Promise<Checkpoint[
   const { log, state, key } = checkout;
   const later = log.lastSeq > state.seq ? await log.read(state.seq) : [];
   const unseen = later.splice(later.findLastIndex((checkpoint) => checkpoint.checkout === key) + 1);
-  await adopt(checkout, later, { withPrivate: true });
+  await markSeen(checkout, later, { withPrivate: true });
   state.head = later.findLast(({ git }) => git)?.git?.head ?? state.head;
   return unseen;
 }
 
 /** Notes that the checkout has had these checkpoints. Where its files differ, the next scan finds out. */
-export async function adopt(
+export async function markSeen(
   checkout: TrackedCheckout,
   checkpoints: Checkpoint[],
   { withPrivate }: { withPrivate: boolean },

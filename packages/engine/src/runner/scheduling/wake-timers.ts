@@ -6,9 +6,12 @@ const LONGEST_TIMER_MS = 30_000;
 const RETRY_MS = 5000;
 
 /** Wakes conversations at their times. One timer serves all, and none is kept open meanwhile. */
-export function createAlarms({ clock, logs }: RunnerContext, onError: (error: unknown, id: string) => void) {
+export function createWakeTimers(
+  { clock, logs }: RunnerContext,
+  onError: (error: unknown, id: string) => void,
+) {
   const times = new Map<string, number>();
-  /** No alarm is earlier. One that was taken back may still be counted in it. */
+  /** No time in `times` is earlier. It may be that of an entry which has been deleted since. */
   let earliest = Infinity;
   let cancel: (() => void) | undefined;
   let closed = false;
@@ -16,7 +19,7 @@ export function createAlarms({ clock, logs }: RunnerContext, onError: (error: un
   function plan(): void {
     cancel?.();
     const wait = Math.min(Math.max(0, earliest - clock.now()), LONGEST_TIMER_MS);
-    cancel = closed || times.size === 0 ? undefined : clock.after(wait, () => void ring());
+    cancel = closed || times.size === 0 ? undefined : clock.after(wait, () => void wakeDue());
   }
 
   function add(id: string, time: number): void {
@@ -26,7 +29,7 @@ export function createAlarms({ clock, logs }: RunnerContext, onError: (error: un
     plan();
   }
 
-  async function ring(): Promise<void> {
+  async function wakeDue(): Promise<void> {
     const now = clock.now();
     if (now < earliest) return plan();
     const due = [...times].filter(([, time]) => time <= now).sort(([, a], [, b]) => a - b);

@@ -2,10 +2,10 @@ import type { ErrorInfo } from "@threadkeep/contract";
 
 const MOST_KEPT = 100;
 
-export type Refusals = ReturnType<typeof createRefusals>;
+export type RefusedTurns = ReturnType<typeof createRefusedTurns>;
 
 /** Why this runner leaves some turns to others. It is in the runner's registry entry, for `ls`. */
-export function createRefusals(onNew: () => void) {
+export function createRefusedTurns(onNew: () => void) {
   const known = new Map<string, { id: string; turnId: string; error: ErrorInfo }>();
   return {
     list: () => [...known.values()],

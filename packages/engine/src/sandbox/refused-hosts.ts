@@ -5,14 +5,14 @@ const HOST_CHARS = 300;
 
 type Emit = (event: AgentEvent) => void;
 
-export interface Refusals {
+export interface RefusedHosts {
   report(host: string): void;
   /** Sets where refusals go from now on, and sends those that were queued. Each host is reported again. */
   sendTo(emit: Emit): void;
 }
 
 /** Puts the hosts that a sandbox refused on record, so that no agent can flood the log with them. */
-export function createRefusals(): Refusals {
+export function createRefusedHosts(): RefusedHosts {
   const seen = new Set<string>();
   const waiting: AgentEvent[] = [];
   let target: Emit | undefined;
