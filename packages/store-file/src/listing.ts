@@ -60,7 +60,7 @@ export function createListing(layout: Layout, readRow: (id: string) => Listed) {
     return updating;
   }
 
-  /** The rows among which the page is. */
+  /** Rows that include the whole page, and perhaps more. Undefined if there is no index. */
   async function fromIndex(query: ListQuery): Promise<Listed[] | undefined> {
     const view = index.open();
     if (!view) return undefined;

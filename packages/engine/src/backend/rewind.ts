@@ -47,7 +47,7 @@ async function planAndRewind(
   requireRewindable(state);
   const log = checkpointLogOf(store, state);
   const place = { log, ref: state.lastWorkspace, worktree: state.usesWorktree };
-  // Whoever repeats a rewind that was cut short wants that one, and not the turn before it taken back too.
+  // If the last rewind was cut short, the same command finishes it, and does not take back one more turn.
   const finished = !dryRun && endsWithRewind(state) && (await (await history()).finishRewind(place));
   if (finished && (given ?? finished.to) === finished.to) return finished;
 

@@ -43,7 +43,7 @@ export function sharedAccounts({ day, tokens }: SharedBudgets, time: number): Ac
   return [...accounts, { scope: { kind: "day" }, budget: day.budget, ledger, resetsAt }];
 }
 
-/** Those of the conversation, of each above it, of whoever sent their turns, and of the day. */
+/** The budgets of the conversation, of those that delegated to it, of their senders' tokens, and of the day. */
 async function accountsOf(
   { store, logs }: BudgetContext,
   state: State,
@@ -82,7 +82,7 @@ export async function budgetsOf(context: BudgetContext, state: State, time: numb
   );
 }
 
-/** One that lasts comes first, since a new day would not let the turn go on. */
+/** The day's budget is last in the list, so a turn waits for midnight only if no other budget is used up. */
 export const firstUsedUp = (statuses: BudgetStatus[]) =>
   statuses.find(({ spent, budget }) => spent >= budget.amount);
 

@@ -7,7 +7,7 @@ import { updateRecord } from "../log/update-record.ts";
 
 const KIND = "budgets";
 const SHARED_KEY = "shared";
-/** An attempt that has reported nothing while this many others have is over, and joins the total. */
+/** A ledger lists this many of the latest attempts. Older ones are taken to have ended, and are added to `settled`. */
 const OPEN_ATTEMPTS = 500;
 
 const amountsSchema = z.object({ usd: z.number(), tokens: z.number() });

@@ -42,7 +42,8 @@ export function adoptTurn(state: State | undefined, request: AdoptTurnRequest): 
     ...events.map((event) => ({ ...event, turnId })),
   ];
 
-  // The session knows what a rewind has taken back, and does not know what another agent has done since.
+  // If other turns ran meanwhile, keep the old `coversSeq`, so that the agent is briefed on them.
+  // After a rewind, record no session at all: it still holds the turns that were taken back.
   const known = state?.checkpoints.find((it) => it.harness === harness && it.sessionId === sessionId);
   const missed = state?.ended.some(({ endSeq }) => endSeq > (known?.coversSeq ?? 0));
   const end = (state?.head.seq ?? 1) + drafts.length + 2;

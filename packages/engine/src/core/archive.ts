@@ -18,11 +18,11 @@ export interface Reference {
 
 export interface ArchivedEntry {
   seqs: number[];
-  /** The one part of an entry that its events do not tell. */
+  /** Kept in the archive, since it cannot be read back from the events. */
   steering?: Steering;
 }
 
-/** 36 bits. Two entries may share one, since the log has the last word. */
+/** 36 bits. A collision does no harm, since `restore` checks the events themselves. */
 const fingerprintOf = ({ table, id }: Reference) =>
   Buffer.from(sha256(`${table} ${id}`).slice(0, 10), "hex")
     .toString("base64url")

@@ -9,8 +9,8 @@ export function failureAfter(state: State, event: LogEvent): TurnFailure | undef
     case "turn.blocked":
       return { turnId, seq, at, error: event.data.error };
     case "turn.failed": {
-      // The agent or the run that sent a turn hears of its failure, and a fork's history is its parent's.
-      // Whoever denied a command knows that it did not run.
+      // No person is needed for a delegated turn, whose sender is told; for a turn in a fork's copied history;
+      // or for a command that was denied.
       const { depth, chargeTo } = state.turns.find(({ id }) => id === turnId)?.settings ?? {};
       const isOwn = depth === undefined && chargeTo === undefined && seq > state.historyEnd;
       return isOwn && event.data.stopReason !== "denied"

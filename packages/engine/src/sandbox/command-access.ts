@@ -11,7 +11,7 @@ import { secretsIn } from "../output/secrets.ts";
 import { planAccess, sandboxSettings } from "./access.ts";
 import { agentEnvironment } from "./environment.ts";
 
-/** One sandboxed turn is enough, since what it wrote is still there. */
+/** Commands get a sandbox if any turn had one, since they may run files that this turn wrote. */
 export function commandAccessFor({ log, sandboxed, profiles }: Work, options: CommandOptions): CommandAccess {
   const used = profiles.map((name) => options.profiles?.[name]);
   const profile = used.findLast((it) => it?.sandbox) ?? used.at(-1);

@@ -39,7 +39,7 @@ export function createListIndex(layout: Layout, rowOf: (id: string) => Listed | 
     }
   }
 
-  /** Rows for those that have one. The others keep a mark. */
+  /** Rows for the conversations that have a current summary. The others stay marked, so lists read their logs. */
   async function settle(ids: Iterable<string>): Promise<Row[]> {
     const rows: Row[] = [];
     const unsettled: string[] = [];

@@ -42,7 +42,7 @@ export async function versionsOf({ checkpoints, log }: Work, path: string): Prom
     const earlier = byHash.get(after?.hash ?? "")?.authors;
     const moved =
       isWritten && !before ? await movedLines(checkpoint, { path, hash: after?.hash, lines }, readFile) : [];
-    // Content that comes back has the authors that it had, but what an agent writes again is this step's.
+    // A file that returns to an earlier content gets its earlier authors, except for lines that the agent has written again.
     const authors = follow(lines, isWritten ? checkpoint : undefined).map((author, at) => {
       if (moved[at] !== undefined) return undefined;
       return earlier && !(isWritten && earlier[at] && author) ? earlier[at] : author;

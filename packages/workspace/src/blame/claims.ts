@@ -70,7 +70,7 @@ function runsOf(places: (number | undefined)[], authorAt: (at: number) => unknow
   return runs;
 }
 
-/** The strongest, unless another step has as good a claim. Forks share steps, which is no dispute. */
+/** Undefined if two different steps tie. A fork and its parent may claim the same step, which is no tie. */
 export function strongestClaim<Each extends LineClaim>(claims: Each[]): Each | undefined {
   const strength = Math.max(...claims.map((claim) => claim.strength));
   const [best, ...others] = claims.filter((claim) => claim.strength === strength);

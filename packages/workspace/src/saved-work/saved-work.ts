@@ -117,7 +117,7 @@ async function restoreWork(target: Target, manner: "exact" | "on-top-or-exact" |
         return `${restored} as changes on top of ${checkout.head.slice(0, 12)}.${left}`;
       }
     }
-    // What was approved may be a push of this branch.
+    // A resumed turn needs the same branch, since the action that was approved may be to push it.
     const message =
       manner === "exact" ? await checkout.git(["cat-file", "commit", saved.snapshotCommit]) : "";
     const { detached } = await layDownExactly(

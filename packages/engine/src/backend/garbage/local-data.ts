@@ -11,7 +11,7 @@ const REMOVALS_KEPT_MS = 365 * 86_400_000;
 
 const removalSchema = z.object({ id: idSchema, nonce: z.string(), at: z.number() });
 
-/** All stores share those directories, so only a record of the removal shows that one is unused. */
+/** Other stores keep their data in the same place, so only what a record of removal names is deleted. */
 export async function* collectLocalData(
   { store, files, clock }: RemovalContext,
   dryRun: boolean,

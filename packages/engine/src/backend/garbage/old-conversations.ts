@@ -30,7 +30,7 @@ export async function* collectOldConversations(
   const scheduled = new Set(
     (await context.backend.listSchedules()).map(({ conversationId }) => conversationId),
   );
-  // The conversations of a run of tasks explain each other, so they go together or not at all.
+  // The conversations of a run of tasks refer to each other, so all of them are removed or none.
   const groups = new Map<string, Conversation[]>();
   for (const conversation of conversations) {
     const key = conversation.labels[workLabels.run] ?? conversation.id;

@@ -66,7 +66,7 @@ export async function addSchedule(sender: Sender, request: ScheduleRequest): Pro
   }
 }
 
-/** Decides the message as if it were sent now, and writes nothing. So a refusal comes now, and not in the night. */
+/** Decides the message as if it were sent now, and writes nothing. So a bad message is refused at once. */
 async function tryMessage(
   { logs, clock, senderLimits, profiles = {}, findFallback }: Sender,
   { name, conversationId, message }: ScheduleRequest,

@@ -97,7 +97,7 @@ async function finishClaim(ticker: Ticker, claimed: StoredSchedule, dueAt: strin
   const { conversationId } = place;
   try {
     const { turnId, admittedAt } = await send(ticker, schedule, place);
-    // A claim that was left through downtime stands for the times that were missed meanwhile.
+    // If downtime delayed this send past later due times, skip those, so that the schedule catches up with one run.
     const isLate = schedule.nextAt !== undefined && Date.parse(schedule.nextAt) <= admittedAt;
     return {
       ...schedule,

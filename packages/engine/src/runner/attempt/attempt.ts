@@ -25,7 +25,7 @@ import { readSteer } from "./steering.ts";
 
 /** How long an agent has to stop by itself before its session is closed. */
 const CANCEL_GRACE_MS = 5000;
-/** A turn that sleeps on another's limit wakes this much later, so that the other goes first. */
+/** A turn that sleeps because another met the limit wakes this much after it, so that only that one retries. */
 const BEHIND_MS = 1000;
 
 export interface Attempt {

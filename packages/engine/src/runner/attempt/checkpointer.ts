@@ -150,7 +150,7 @@ export function createCheckpointer({
       const activity = callsAreReported() ? calls.unfinished() : anyChange;
       return writeAlone(capture({ activity, scan: true }));
     },
-    /** On a shared store, another machine would go on without the work, so the turn must not pass for done. */
+    /** Why work could not be stored. Only on a shared store does that fail the turn: another machine would lack it. */
     failure: (): ErrorInfo | undefined => (store.capabilities?.shared ? tracker?.failure() : undefined),
   };
 }

@@ -44,7 +44,7 @@ export async function startMeter(
     maxCostUsd: left.length > 0 ? Math.min(...left) : undefined,
     isMetered,
 
-    /** A budget that nothing counts against would only seem to hold. */
+    /** Refuses a harness that does not report spend in a budget's unit, since that budget would never be reached. */
     requireMeasured({ measures = [] }: HarnessSession, harness: string): void {
       const unit = atStart.find(({ budget }) => !measures.includes(budget.unit))?.budget.unit;
       if (!unit) return;
@@ -81,7 +81,7 @@ export async function startMeter(
     async end(): Promise<void> {
       if (!writer.log.known) return;
       if (isMetered()) await inOrder(charge);
-      // Whoever raised the budget just before the turn was parked found nothing to release.
+      // The budget may have been raised just before the turn was parked, when there was no wait to release yet.
       await releaseIfRoom(storage, stateOf(writer), { now: clock.now(), actor: "runner" });
     },
   };

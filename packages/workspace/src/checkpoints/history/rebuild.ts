@@ -123,7 +123,7 @@ async function headTargets(
 ): Promise<HeadTarget[]> {
   // A work tree's branch belongs to that work tree.
   const branch = loggedBranch?.startsWith(`refs/heads/${WORKTREE_BRANCHES}`) ? undefined : loggedBranch;
-  // What was approved may be a push of this branch.
+  // A resumed turn needs the same branch, since the action that was approved may be to push it.
   if (manner === "exact") return [{ commit, branch }];
   const bringsCommits = hasNewCommits && commit !== base;
   if (!(bringsCommits || isFresh) || !(await isAncestor(git, git.head, commit)))

@@ -88,7 +88,7 @@ export async function finishRewind({
   return disclose(cutShort.result, namingRule(since, showWithheld));
 }
 
-/** The mark goes last, because after that the same command takes back another turn. */
+/** Clear `rewinding` last: once it is gone, repeating the command takes back another turn. */
 function markFinished(checkout: TrackedCheckout): void {
   checkout.tidy();
   checkout.state.rewinding = undefined;
