@@ -1,4 +1,5 @@
-// Lists checkpoints, and makes diffs of them. The log says which checkpoints count; the workspace port does the rest.
+// Lists checkpoints, and makes diffs of them. The log says which checkpoints count; the workspace port does
+// the rest.
 import {
   type CheckpointPage,
   type CheckpointQuery,

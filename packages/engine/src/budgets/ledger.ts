@@ -7,7 +7,10 @@ import { updateRecord } from "../log/update-record.ts";
 
 const KIND = "budgets";
 const SHARED_KEY = "shared";
-/** A ledger lists this many of the latest attempts. Older ones are taken to have ended, and are added to `settled`. */
+/**
+ * A ledger lists this many of the latest attempts. Older ones are taken to have ended, and are added to
+ * `settled`.
+ */
 const OPEN_ATTEMPTS = 500;
 
 const amountsSchema = z.object({ usd: z.number(), tokens: z.number() });

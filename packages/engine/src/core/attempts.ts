@@ -65,7 +65,8 @@ export function recordOutsideTurn(state: State, { fence, events }: Of<"record-ou
 export function checkpoint(state: State, { fence, checkpoints }: Of<"checkpoint">): EventDraft[] {
   if (!holdsEpoch(state, fence) || state.closed) throw fencedOut(state);
   const turn = fencedTurn(state, fence);
-  // Before an attempt starts, the agent's changes can only come from a saved bundle. Credit the turn that saved it.
+  // Before an attempt starts, the agent's changes can only come from a saved bundle. Credit the turn that
+  // saved it.
   const savedBy = turn && turn.phase !== "running" ? state.saved?.turnId : undefined;
   return checkpoints.map((data) => {
     const owner = (data.source === "agent" && savedBy) || fence.turnId;

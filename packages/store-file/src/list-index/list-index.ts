@@ -39,7 +39,10 @@ export function createListIndex(layout: Layout, rowOf: (id: string) => Listed | 
     }
   }
 
-  /** Rows for the conversations that have a current summary. The others stay marked, so lists read their logs. */
+  /**
+   * Rows for the conversations that have a current summary. The others stay marked, so lists read their
+   * logs.
+   */
   async function settle(ids: Iterable<string>): Promise<Row[]> {
     const rows: Row[] = [];
     const unsettled: string[] = [];

@@ -42,7 +42,8 @@ export async function versionsOf({ checkpoints, log }: Work, path: string): Prom
     const earlier = byHash.get(after?.hash ?? "")?.authors;
     const moved =
       isWritten && !before ? await movedLines(checkpoint, { path, hash: after?.hash, lines }, readFile) : [];
-    // A file that returns to an earlier content gets its earlier authors, except for lines that the agent has written again.
+    // A file that returns to an earlier content gets its earlier authors, except for lines that the agent
+    // has written again.
     const authors = follow(lines, isWritten ? checkpoint : undefined).map((author, at) => {
       if (moved[at] !== undefined) return undefined;
       return earlier && !(isWritten && earlier[at] && author) ? earlier[at] : author;

@@ -73,7 +73,10 @@ export async function commitWork(context: LandContext, { tip, hooks, earlier, ch
   };
 }
 
-/** If the branch cannot take the agent's commits unchanged, each is made again from the checkpoints, with its author and its message. */
+/**
+ * If the branch cannot take the agent's commits unchanged, each is made again from the checkpoints, with its
+ * author and its message.
+ */
 async function addAgentCommits(
   context: LandContext,
   tip: string,

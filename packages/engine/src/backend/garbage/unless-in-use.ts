@@ -1,7 +1,9 @@
 import { ignoreCodes, type Store } from "@threadkeep/contract";
 import { withLease } from "../with-lease.ts";
 
-/** Runs work under a conversation's lease, which a dry run does not take. Undefined if it is held or damaged. */
+/**
+ * Runs work under a conversation's lease, which a dry run does not take. Undefined if it is held or damaged.
+ */
 export function unlessInUse<Result>(
   store: Store,
   id: string,

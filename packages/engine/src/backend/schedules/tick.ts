@@ -97,7 +97,8 @@ async function finishClaim(ticker: Ticker, claimed: StoredSchedule, dueAt: strin
   const { conversationId } = place;
   try {
     const { turnId, admittedAt } = await send(ticker, schedule, place);
-    // If downtime delayed this send past later due times, skip those, so that the schedule catches up with one run.
+    // If downtime delayed this send past later due times, skip those, so that the schedule catches up with
+    // one run.
     const isLate = schedule.nextAt !== undefined && Date.parse(schedule.nextAt) <= admittedAt;
     return {
       ...schedule,

@@ -150,7 +150,10 @@ export function createCheckpointer({
       const activity = callsAreReported() ? calls.unfinished() : anyChange;
       return writeAlone(capture({ activity, scan: true }));
     },
-    /** Why work could not be stored. Only on a shared store does that fail the turn: another machine would lack it. */
+    /**
+     * Why work could not be stored. Only on a shared store does that fail the turn: another machine would
+     * lack it.
+     */
     failure: (): ErrorInfo | undefined => (store.capabilities?.shared ? tracker?.failure() : undefined),
   };
 }

@@ -43,7 +43,10 @@ export function loginLimitOf({ records }: Store, config: TurnConfig, conversatio
   }
 
   return {
-    /** The login's limit, if it is in force. Once it has run out, one turn gets undefined and tries the provider first. */
+    /**
+     * The login's limit, if it is in force. Once it has run out, one turn gets undefined and tries the
+     * provider first.
+     */
     check: (now: number) => check(now).catch(() => undefined),
     async met(until: number, error: ErrorInfo): Promise<void> {
       isOnRecord = false;

@@ -44,7 +44,10 @@ export async function startMeter(
     maxCostUsd: left.length > 0 ? Math.min(...left) : undefined,
     isMetered,
 
-    /** Refuses a harness that does not report spend in a budget's unit, since that budget would never be reached. */
+    /**
+     * Refuses a harness that does not report spend in a budget's unit, since that budget would never be
+     * reached.
+     */
     requireMeasured({ measures = [] }: HarnessSession, harness: string): void {
       const unit = atStart.find(({ budget }) => !measures.includes(budget.unit))?.budget.unit;
       if (!unit) return;

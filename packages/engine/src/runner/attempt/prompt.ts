@@ -203,7 +203,8 @@ export function prompt({ options, clock }: RunnerContext, attempt: PromptOptions
         // With room again, as after a raise, the turn goes on in another attempt.
         const status = await recorder.flush().then(attempt.meter.check).catch(onFailure);
         if (status) return { type: "reach-budget", fence, status };
-        // An agent that stops at its cost limit with nothing spent would be retried for ever. Count that as a crash.
+        // An agent that stops at its cost limit with nothing spent would be retried for ever. Count that as
+        // a crash.
         const { spend } = stateOf(writer);
         return spend && amountsOf(spend).usd > 0 ? { type: "suspend", fence } : undefined;
       }

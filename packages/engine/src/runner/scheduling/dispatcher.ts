@@ -153,7 +153,10 @@ export function dispatch(runner: RunnerContext, refusals: RefusedTurns): () => P
     cancelLeaseCheck = clock.after(intervalMs, checkLeases);
   }
 
-  /** The watch reports a turn that falls asleep. This finds those from before our start, and any that it missed. */
+  /**
+   * The watch reports a turn that falls asleep. This finds those from before our start, and any that it
+   * missed.
+   */
   async function readWakeTimes(): Promise<void> {
     if (clock.now() - wakeTimesReadAt < WAKE_TIMES_AGAIN_MS) return;
     const query: ListQuery = { status: statusesWith("mayWake"), limit: limits.pageConversations };

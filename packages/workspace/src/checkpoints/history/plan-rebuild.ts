@@ -64,7 +64,8 @@ export async function planRebuild(checkout: TrackedCheckout, request: RebuildReq
     const [first, last] = [steps[0], steps.at(-1)];
     const isChanged = first !== undefined && first.source !== "base";
     const isAtLoggedHead = isClean && (movesHead || head === logged?.head);
-    // The last version is in a commit. A checkout that stays on another commit gets it by `git pull`, so skip it.
+    // The last version is in a commit. A checkout that stays on another commit gets it by `git pull`, so
+    // skip it.
     const endsInGit = last?.after === undefined;
     if (!committedPaths.has(path) && (!isChanged || (endsInGit && (isClean || !logged)))) continue;
 
