@@ -33,13 +33,15 @@ export async function runCli(options: CliOptions): Promise<number> {
   const cleanUps: Parameters<Context["defer"]>[0][] = [useProxies(env)];
   // Known before parsing, so that a usage error is JSON too.
   const json = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).includes("--json");
-  const fail = (error: unknown) => reportFailure({ env, terminal, json }, error);
+  let overrides: Context["overrides"] = {};
+  const fail = (error: unknown) => reportFailure({ env, terminal, json, overrides }, error);
 
   let code: number = exitCodes.done;
   const program = createProgram({
     version,
     terminal,
-    async run({ json = false, ...overrides }, handler) {
+    async run({ json = false, ...given }, handler) {
+      overrides = given;
       const defer: Context["defer"] = (cleanUp) => cleanUps.unshift(cleanUp);
       const app = { modules, overrides, env, cwd: process.cwd(), notices: createNotices(terminal), defer };
       code = (await handler({ ...app, terminal, json, version, consoleDir })) ?? exitCodes.done;

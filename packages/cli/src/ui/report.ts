@@ -2,16 +2,18 @@ import { type ErrorInfo, isThreadkeepError, toErrorInfo } from "@threadkeep/cont
 import { visible, visibleLine } from "../app/text/visible.ts";
 import type { Context } from "./context.ts";
 import { exitCodeOf } from "./exit-codes.ts";
+import { withLocation } from "./render/command-line.ts";
 import { type Cell, formatTable } from "./render/table.ts";
 
-type Reporter = Pick<Context, "json" | "terminal" | "env">;
+type Reporter = Pick<Context, "json" | "terminal" | "env" | "overrides">;
 
 /** A command's result: the value with `--json`, else the sentence. */
 export function printResult({ json, terminal }: Reporter, value: unknown, sentence: string): Promise<void> {
   return json ? terminal.json([value]) : terminal.out.write(`${visibleLine(sentence)}\n`);
 }
 
-export async function printError({ json, terminal }: Reporter, error: ErrorInfo): Promise<void> {
+export async function printError(context: Reporter, error: ErrorInfo): Promise<void> {
+  const { json, terminal, overrides } = context;
   terminal.progress(undefined);
   if (json && !terminal.out.closed.aborted) {
     return terminal.json([{ error: { ...error, hint: error.hint ?? "" } }]);
@@ -20,7 +22,7 @@ export async function printError({ json, terminal }: Reporter, error: ErrorInfo)
   await terminal.err.write(
     `${red(bold("error"))} ${visible(error.message)} ${dim(`(${visibleLine(error.code)})`)}\n`,
   );
-  if (error.hint) await terminal.err.write(`${visible(error.hint)}\n`);
+  if (error.hint) await terminal.err.write(`${visible(withLocation(error.hint, overrides))}\n`);
 }
 
 /** Prints what was thrown, and returns the exit code for it. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { commandLine } from "./command-line.ts";
+import { commandLine, withLocation } from "./command-line.ts";
 
 test.each([
   ["origin", "origin"],
@@ -22,4 +22,19 @@ test.each([
   expect(commandLine({ overrides: { store } }, "ls").replaceAll("'", "")).toBe(
     `threadkeep ls --store ${shown}`,
   );
+});
+
+test("a hint that suggests a command is followed by the flags that name this store", () => {
+  const hint = "See them: threadkeep ls";
+  expect(withLocation(hint, { store: "my logs" })).toBe(
+    `${hint}\nFor the same store, add: --store 'my logs'`,
+  );
+});
+
+test.for([
+  ["See them: threadkeep ls", {}],
+  ["See them: threadkeep ls --store logs", { store: "logs" }],
+  ["Keep one.", { store: "logs" }],
+])("the hint %j needs no flags with %j", ([hint, overrides]) => {
+  expect(withLocation(hint, overrides)).toBe(hint);
 });
