@@ -4,7 +4,7 @@ import { nameOfItem } from "@threadkeep/internal/inbox/item";
 import { decrypt, startPushService } from "@threadkeep/test-fixtures/push-service.ts";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { scriptedHarness } from "@threadkeep/testkit";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { serving, until } from "./serving.ts";
 
 /** A message `ask COMMAND` waits for an approval, and any other fails. */
@@ -92,6 +92,28 @@ test("pushes end with their token, even if another takes its name, and with an u
   await staying.until(1);
   await until(async () => expect(await subscribed()).toBe(1));
   expect([revoked.pushes, left.pushes]).toEqual([[], []]);
+});
+
+test("an unsubscribe leaves no outbox, even if another server was still pushing", async () => {
+  const { run, subscribe, restart, store } = await setUp();
+  const phone = await subscribe("phone");
+  const other = await restart();
+  await phone.client.unsubscribeFromPush(phone.subscription.endpoint);
+  const outboxes = () => store.records.list("push-outboxes");
+  const written = new Promise((resolve) => {
+    const { put } = store.records;
+    vi.spyOn(store.records, "put").mockImplementation(async (kind, key, value, options) => {
+      const isWritten = await put(kind, key, value, options);
+      // The other server dies before it has found out that the subscription is gone.
+      if (isWritten && kind === "push-outboxes") resolve(void other.push.close());
+      return isWritten;
+    });
+  });
+  await run("x", "ask a");
+  await written;
+  await other.push.close();
+  await restart();
+  expect(await outboxes()).toEqual([]);
 });
 
 test("a refused push is tried again, and a subscription that is gone is removed", async () => {

@@ -23,7 +23,7 @@ import {
 import { pushTarget } from "./target.ts";
 
 const RETRY_DELAYS_MS = [5, 60, 300, 1800, 7200].map((seconds) => seconds * 1000);
-/** The server that takes a subscription pushes at once. The others find it this often, and stand in for that one. */
+/** How often a server looks for subscriptions that other servers have added or removed. */
 const SYNC_MS = 60_000;
 /** So that one token cannot take every place. */
 const PER_TOKEN = 10;
@@ -78,6 +78,13 @@ export async function startPush(options: PushOptions): Promise<Push> {
       }
     }
     for (const key of unlisted) await stopWorker(key);
+    await removeOrphanOutboxes();
+  }
+
+  /** Until its next sync, another server's worker makes the outbox of a removed subscription again. */
+  async function removeOrphanOutboxes(): Promise<void> {
+    for (const { key } of await records.list(OUTBOXES))
+      if (!workers.has(key) && !(await records.get(SUBSCRIPTIONS, key))) await records.delete(OUTBOXES, key);
   }
 
   async function close(): Promise<void> {
