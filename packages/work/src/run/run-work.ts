@@ -154,17 +154,19 @@ async function openTurn({ backend, runId, prepared, budget }: RunContext, state:
     state.plan.revision === revision
   )
     return pending.turnId;
-  await backend.cancel(runId, { all: true, reason: WORK_TAKEN_UP });
-  const text = `Run revision ${revision} of the plan.`;
-  return (
-    await backend.send(runId, {
-      text,
-      harness: WORK_HARNESS,
-      workspace: workspaceOf(runId),
-      worktree: false,
-      sandbox: false,
-    })
-  ).turnId;
+  // The new turn is sent first, so that a crash in between leaves a turn for a server to take up.
+  const { turnId } = await backend.send(runId, {
+    text: `Run revision ${revision} of the plan.`,
+    harness: WORK_HARNESS,
+    workspace: workspaceOf(runId),
+    worktree: false,
+    sandbox: false,
+  });
+  for (;;) {
+    const { turnId: oldest } = await backend.getConversation(runId);
+    if (oldest === undefined || oldest === turnId) return turnId;
+    await backend.cancel(runId, { turnId: oldest, reason: WORK_TAKEN_UP });
+  }
 }
 
 function summarize({ view }: WorkState, { approvals, questions, budgets, problems }: Report): string {

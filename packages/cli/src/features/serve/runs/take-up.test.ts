@@ -45,8 +45,86 @@ async function approvedRun() {
     const modules = { work: async () => ({ ...work, ...replaced }), engine: async () => engine };
     return takeUpRun({ env: {}, modules }, server, "r", await backend.getConversation("r"));
   }
-  return { backend, write, takeUp };
+
+  /** Takes the run up, and dies just before it would store an event of this type. */
+  async function takeUpAndDie(type) {
+    const leases = [];
+    let isDead = false;
+    const dying = {
+      ...store,
+      async lease(...args) {
+        const lease = await store.lease(...args);
+        leases.push(lease);
+        return lease;
+      },
+    };
+    const died = new Promise((resolve) => {
+      dying.append = (...args) => {
+        isDead ||= JSON.stringify(args).includes(type);
+        if (!isDead) return store.append(...args);
+        resolve(undefined);
+        return new Promise(() => {});
+      };
+    });
+    const own = {
+      backend: engine.createBackend({ store: dying }),
+      runner: { ...runner, store: dying },
+      async onWait({ conversationId, approvalId, digest }) {
+        await backend.decide(conversationId, { approvalId, digest, decision: "allow" });
+        return "wait";
+      },
+    };
+    await Promise.race([died, takeUp({ runWork: (options) => work.runWork({ ...options, ...own }) })]);
+    for (const lease of leases) await lease?.release();
+  }
+  return { backend, write, takeUp, takeUpAndDie };
 }
+
+/** Whether a server would become the run's controller. */
+async function wouldStart(takeUp) {
+  let started = false;
+  await takeUp({
+    async runWork({ shouldStart }) {
+      started = await shouldStart();
+    },
+  });
+  return started;
+}
+
+test.for(["message.admitted", "turn.cancelled", "turn.started", "work.opened"])(
+  "a run is taken up again after its server died just before writing %s",
+  async (type) => {
+    const { takeUp, takeUpAndDie } = await approvedRun();
+    await takeUpAndDie(type);
+    expect(await wouldStart(takeUp)).toBe(true);
+  },
+);
+
+test("a message to a cancelled run does not start it again", async () => {
+  const { backend, takeUp, takeUpAndDie } = await approvedRun();
+  await takeUpAndDie("work.opened");
+  await work.cancelWork({ backend, runId: "r" });
+  await backend.send("r", { text: "Go on.", harness: "shell" });
+  expect(await wouldStart(takeUp)).toBe(false);
+});
+
+test("a server declines a run that has lost three controllers in a row", async () => {
+  const { backend, takeUp, takeUpAndDie } = await approvedRun();
+  await takeUpAndDie("work.started");
+  await takeUpAndDie("work.started");
+  expect(await wouldStart(takeUp)).toBe(true);
+  await takeUpAndDie("work.started");
+  await expect(wouldStart(takeUp)).rejects.toThrow("lost its controller 3 times");
+  expect((await backend.getEvents("r", { last: 1 })).events).toMatchObject([{ type: WORK_DECLINED }]);
+});
+
+test("a stage that ends starts the count of a run's crashes again", async () => {
+  const { takeUp, takeUpAndDie } = await approvedRun();
+  await takeUpAndDie("work.started");
+  await takeUpAndDie("work.started");
+  await takeUpAndDie("work.checked");
+  expect(await wouldStart(takeUp)).toBe(true);
+});
 
 test("a run that is cancelled while the server reads its work file stays cancelled", async () => {
   const { backend, takeUp } = await approvedRun();

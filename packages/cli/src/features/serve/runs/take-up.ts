@@ -1,17 +1,11 @@
 import { resolve } from "node:path";
 import { type Conversation, hasCode, ignoreCodes, ThreadkeepError, toErrorInfo } from "@threadkeep/contract";
-import {
-  type RunOrigin,
-  type RunView,
-  WORK_DECLINED,
-  WORK_DENIED,
-  type WorkState,
-} from "@threadkeep/contract/work";
+import { type RunOrigin, type RunView, WORK_DECLINED, WORK_DENIED } from "@threadkeep/contract/work";
 import { isWithin } from "@threadkeep/internal/paths";
-import { stageConversation } from "@threadkeep/internal/work/stage-conversation";
 import type { AppContext } from "../../../app/context.ts";
 import { runnerOptions } from "../../../app/runner/runner-options.ts";
 import type { Setup } from "../../../app/runner/setup.ts";
+import { isControllersTurn, refuseIfCrashing } from "./eligibility.ts";
 
 interface Server extends Setup {
   workspaceRoots: string[];
@@ -24,8 +18,8 @@ export async function takeUpRun(context: AppContext, server: Server, runId: stri
   const work = await context.modules.work();
   const state = await work.readWork(backend, runId).catch(ignoreCodes("not_found"));
   const view = state?.view;
-  if (!view || !isControllersTurn(state, held, runId)) return;
-  if (view.denied && held.id === runId)
+  if (!view || !(await isControllersTurn(backend, runId, state, held))) return;
+  if (view.denied && held.id === runId && held.turnId === state.plan?.turnId)
     return void (await backend.cancel(runId, { turnId: held.turnId, reason: WORK_DENIED }));
   const { origin } = view;
   const place = view.approved && origin && (await findWorkFile(context, server, origin));
@@ -34,8 +28,10 @@ export async function takeUpRun(context: AppContext, server: Server, runId: stri
   /** Reading the work file takes time, in which a person may cancel the run or put up another plan. */
   const shouldStart = async () => {
     const now = await work.readWork(backend, runId);
-    const isSamePlan = now.plan?.turnId === state.plan?.turnId;
-    return isSamePlan && isControllersTurn(now, await backend.getConversation(held.id), runId);
+    if (now.plan?.turnId !== state.plan?.turnId) return false;
+    if (!(await isControllersTurn(backend, runId, now, await backend.getConversation(held.id)))) return false;
+    await refuseIfCrashing(backend, runId);
+    return true;
   };
 
   try {
@@ -67,12 +63,6 @@ export async function takeUpRun(context: AppContext, server: Server, runId: stri
       await backend.emitEvent(runId, { type: WORK_DECLINED, data: toErrorInfo(error) });
     throw error;
   }
-}
-
-/** A message that someone else has sent to one of a run's conversations must not start it again. */
-function isControllersTurn({ plan, view }: WorkState, { id, turnId }: Conversation, runId: string): boolean {
-  if (id === runId) return turnId === plan?.turnId;
-  return view?.tasks.some((task) => stageConversation(task) === id) ?? false;
 }
 
 async function findWorkFile(
