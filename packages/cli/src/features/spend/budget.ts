@@ -1,4 +1,5 @@
 import {
+  type Backend,
   type BudgetScope,
   type BudgetStatus,
   describeBudget,
@@ -31,11 +32,16 @@ export async function budget(context: Context, flags: Flags): Promise<void> {
       hint: "Give a conversation's id, --day or --token NAME.",
     });
   }
-  const timeZone =
-    scope.kind === "day" ? (tz ?? new Intl.DateTimeFormat().resolvedOptions().timeZone) : undefined;
+  const timeZone = scope.kind === "day" ? (tz ?? (await zoneOfNewDayBudget(backend))) : undefined;
   const receipt = await backend.setBudget({ scope, budget: set === "none" ? null : set, timeZone });
   await printResult(context, receipt, receipt.status ? sentence(receipt.status) : "Removed.");
   for (const id of receipt.released) await hintAtResume(context, backend, id);
+}
+
+/** Undefined if there is a day's budget already. It keeps its zone, or a raise could begin another day. */
+async function zoneOfNewDayBudget(backend: Backend): Promise<string | undefined> {
+  const exists = (await backend.listBudgets()).some(({ scope }) => scope.kind === "day");
+  return exists ? undefined : new Intl.DateTimeFormat().resolvedOptions().timeZone;
 }
 
 function scopeOf({ id, day, token, tz }: Flags): BudgetScope | undefined {

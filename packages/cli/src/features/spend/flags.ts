@@ -9,7 +9,7 @@ export const budgetCommand = () =>
     .option("--set <amount>", "the new total, like 10usd or 2m-tokens; none removes it", (value) =>
       value === "none" ? ("none" as const) : budget(value),
     )
-    .option("--tz <zone>", "with --day: where a day begins (default: this machine's zone)");
+    .option("--tz <zone>", "with --day: where a day begins (default: as before, or this machine's zone)");
 
 const usageGroups = ["day", "conversation", "harness", "model"] as const;
 
