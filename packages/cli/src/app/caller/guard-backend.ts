@@ -87,5 +87,9 @@ export function guardEmbedded(backend: EmbeddedBackend, env: Environment): Embed
       if (options?.trustPending) refuseAgent(env, "import or copy unfinished turns");
       return backend.importLog(lines, options);
     },
+    async *collectGarbage(request) {
+      if (request?.olderThanMs !== undefined && !request.dryRun) refuseAgent(env, "remove old conversations");
+      yield* backend.collectGarbage(request);
+    },
   };
 }

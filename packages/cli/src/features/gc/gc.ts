@@ -1,5 +1,4 @@
 import type { Garbage } from "@threadkeep/contract";
-import { refuseAgent } from "../../app/caller/refusals.ts";
 import { openInstaller } from "../../app/harnesses/open-installer.ts";
 import { findStore, openEmbedded } from "../../app/stores/connect.ts";
 import { visibleLine } from "../../app/text/visible.ts";
@@ -20,7 +19,6 @@ export async function gc(context: Context, flags: Input<typeof gcCommand>): Prom
   const { terminal, json } = context;
   const { olderThan } = flags;
   const dryRun = flags.dryRun === true;
-  if (olderThan !== undefined && !dryRun) refuseAgent(context.env, "remove old conversations");
   const { backend } = await openEmbedded(context, { location: await findStore(context, "gc") });
   let total: number | undefined;
 

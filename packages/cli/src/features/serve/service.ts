@@ -4,6 +4,8 @@ import { callingAgents } from "../../app/caller/calling-agents.ts";
 import { runnerOptions } from "../../app/runner/runner-options.ts";
 import { type Setup, setUp } from "../../app/runner/setup.ts";
 import { workspaceOptions } from "../../app/runner/workspace-options.ts";
+import { takeUpRun } from "../../app/runs/take-up.ts";
+import { watchRuns } from "../../app/runs/watch-runs.ts";
 import { findStore } from "../../app/stores/connect.ts";
 import { formatDuration } from "../../app/text/duration.ts";
 import type { Input } from "../../ui/command.ts";
@@ -11,8 +13,6 @@ import type { Context } from "../../ui/context.ts";
 import { watchStop } from "../../ui/signals.ts";
 import type { serveCommand, workerCommand } from "./flags.ts";
 import { releaseMemoryWhenIdle } from "./idle-memory.ts";
-import { takeUpRun } from "./runs/take-up.ts";
-import { watchRuns } from "./runs/watch-runs.ts";
 import { openServiceLog, type ServiceLog } from "./service-log.ts";
 
 /** The flags that `serve` and `worker` share. */

@@ -2,9 +2,9 @@ import { resolve } from "node:path";
 import { type Conversation, hasCode, ignoreCodes, ThreadkeepError, toErrorInfo } from "@threadkeep/contract";
 import { type RunOrigin, type RunView, WORK_DECLINED, WORK_DENIED } from "@threadkeep/contract/work";
 import { isWithin } from "@threadkeep/internal/paths";
-import type { AppContext } from "../../../app/context.ts";
-import { runnerOptions } from "../../../app/runner/runner-options.ts";
-import type { Setup } from "../../../app/runner/setup.ts";
+import type { AppContext } from "../context.ts";
+import { runnerOptions } from "../runner/runner-options.ts";
+import type { Setup } from "../runner/setup.ts";
 import { isControllersTurn, refuseIfCrashing } from "./eligibility.ts";
 
 interface Server extends Setup {

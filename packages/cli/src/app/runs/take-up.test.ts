@@ -10,7 +10,7 @@ import * as work from "@threadkeep/work";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { takeUpRun } from "./take-up.ts";
 
-vi.mock("../../../app/runner/runner-options.ts", () => ({ runnerOptions: (_, { runner }) => runner }));
+vi.mock("../runner/runner-options.ts", () => ({ runnerOptions: (_, { runner }) => runner }));
 
 /** A run whose plan is approved, and that has no controller. */
 async function approvedRun() {

@@ -8,8 +8,8 @@ import {
 } from "@threadkeep/contract";
 import { workLabels } from "@threadkeep/contract/work";
 import { pause } from "@threadkeep/internal/async/pause";
-import { conversationPages } from "../../../app/log/pages.ts";
-import type { Setup } from "../../../app/runner/setup.ts";
+import { conversationPages } from "../log/pages.ts";
+import type { Setup } from "../runner/setup.ts";
 
 /** A controller that dies writes nothing, so its lease is checked on a timer. */
 const CHECK_MS = 1000;
