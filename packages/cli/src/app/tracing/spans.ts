@@ -1,7 +1,14 @@
 // A turn's events as spans, by OpenTelemetry's conventions for generative AI. Ids and times follow from the log
 // alone, so every process arrives at the same ones.
 import { hash } from "node:crypto";
-import { type EventData, isTurnEnd, type LogEvent, type TurnUsage, traitsOf } from "@threadkeep/contract";
+import {
+  type EventData,
+  isFinished,
+  isTurnEnd,
+  type LogEvent,
+  type TurnUsage,
+  traitsOf,
+} from "@threadkeep/contract";
 
 type Attributes = Record<string, string | number | string[] | undefined>;
 
@@ -197,7 +204,7 @@ function toolCallsOf(steps: Step[]): Interval[] {
       call.name = `execute_tool ${kind}`;
       call.attributes["gen_ai.tool.name"] = kind;
     }
-    if (call && (outcome === "completed" || outcome === "failed")) finish(call, step, outcome);
+    if (call && outcome && isFinished({ status: outcome })) finish(call, step, outcome);
     // A crash is recorded only when the next runner comes, which may be days later.
     const time = type === "turn.interrupted" ? lastHeard : step.time;
     if (isStop(step)) for (const each of open.values()) finish(each, { seq: step.seq, time }, "unfinished");

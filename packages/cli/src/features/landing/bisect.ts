@@ -1,4 +1,4 @@
-import { type Backend, parseId } from "@threadkeep/contract";
+import { type Backend, foldToolCall, parseId, type ToolCallState } from "@threadkeep/contract";
 import { openForCommands } from "../../app/runner/checkout-options.ts";
 import { exactLine, visible } from "../../app/text/visible.ts";
 import type { Input } from "../../ui/command.ts";
@@ -64,9 +64,9 @@ async function describeStep(backend: Backend, id: string, seq: number): Promise<
   if (checkpoint && checkpoint.source !== "agent")
     return [`It is ${SOURCES[checkpoint.source]}: ${checkpoint.files.map(({ path }) => path).join(", ")}`];
   const { events } = await backend.getEvents(id, { before: seq + 1, last: 500, type: "tool.*" });
-  const titles = new Map<string, string>();
-  for (const { type, data } of events)
-    if ((type === "tool.called" || type === "tool.updated") && data.title)
-      titles.set(data.toolCallId, data.title);
-  return (checkpoint?.toolCallIds ?? []).flatMap((call) => titles.get(call) ?? []);
+  const calls = new Map<string, ToolCallState>();
+  for (const event of events)
+    if (event.type === "tool.called" || event.type === "tool.updated")
+      calls.set(event.data.toolCallId, foldToolCall(calls.get(event.data.toolCallId), event));
+  return (checkpoint?.toolCallIds ?? []).flatMap((call) => calls.get(call)?.title || []);
 }

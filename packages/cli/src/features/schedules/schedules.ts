@@ -1,4 +1,5 @@
 import { textOf } from "@threadkeep/contract";
+import { oneLine } from "@threadkeep/internal/text/one-line";
 import { setUp } from "../../app/runner/setup.ts";
 import { openBackend, openServer } from "../../app/stores/connect.ts";
 import { findLocation } from "../../app/stores/location.ts";
@@ -18,14 +19,13 @@ export async function listSchedules(context: Context) {
   const schedules = await (await openBackend(context)).listSchedules();
   const headings = ["NAME", "CRON", "ZONE", "NEXT", "AUTHOR", "MESSAGE", "LAST"];
   const rows = schedules.map(({ name, cron, timeZone, nextAt, author, message, last, error }): Cell[] => {
-    const text = [...(message.text ?? textOf(message.parts ?? [])).replace(/\s+/g, " ")];
     return [
       name,
       cron,
       timeZone,
       nextAt ? formatTime(nextAt, timeZone) : ["never", red],
       author,
-      text.length > MESSAGE_CHARS ? `${text.slice(0, MESSAGE_CHARS - 1).join("")}…` : text.join(""),
+      oneLine(message.text ?? textOf(message.parts ?? []), MESSAGE_CHARS),
       error ? [error.message, red] : last ? `${formatTime(last.dueAt, timeZone)} ${describeRun(last)}` : "",
     ];
   });

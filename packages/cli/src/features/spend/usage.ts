@@ -1,6 +1,6 @@
-import { type Backend, formatAmount, ignoreCodes, parseId } from "@threadkeep/contract";
+import { formatAmount, ignoreCodes, parseId } from "@threadkeep/contract";
 import { eventPages } from "@threadkeep/internal/log/event-pages";
-import { conversationPages } from "../../app/log/pages.ts";
+import { conversationIds } from "../../app/log/pages.ts";
 import { openBackend } from "../../app/stores/connect.ts";
 import type { Input } from "../../ui/command.ts";
 import type { Context } from "../../ui/context.ts";
@@ -55,7 +55,8 @@ export async function usage(context: Context, { id, by, since }: Input<typeof us
 
   if (id !== undefined) await count(parseId(id));
   else
-    for await (const each of changedSince(backend, from)) await count(each).catch(ignoreCodes("not_found"));
+    for (const each of await conversationIds(backend, { since: from }))
+      await count(each).catch(ignoreCodes("not_found"));
 
   const sorted = [...rows].sort(([a, one], [b, other]) =>
     by === "day" ? a.localeCompare(b) : other.tokens - one.tokens,
@@ -76,14 +77,4 @@ export async function usage(context: Context, { id, by, since }: Input<typeof us
 function costOf({ usd, turns, unpricedTurns }: Row): string {
   if (unpricedTurns === turns) return "not reported";
   return `${formatAmount(usd, "usd")}${unpricedTurns > 0 ? `, for ${turns - unpricedTurns} of the turns` : ""}`;
-}
-
-async function* changedSince(backend: Backend, from: string): AsyncGenerator<string> {
-  // Listed first, since a conversation that changes meanwhile would move to a page that is past.
-  const ids = new Set<string>();
-  for await (const page of conversationPages(backend, {})) {
-    for (const { id, updatedAt } of page) if (updatedAt >= from) ids.add(id);
-    if (page.some(({ updatedAt }) => updatedAt < from)) break;
-  }
-  yield* ids;
 }

@@ -1,4 +1,4 @@
-import type { Diff, LogEvent } from "@threadkeep/contract";
+import { type Diff, isFinished, type LogEvent } from "@threadkeep/contract";
 import { visible } from "../../../app/text/visible.ts";
 import { diffLines } from "../../../ui/render/approval.ts";
 import { counted } from "../../../ui/render/counted.ts";
@@ -70,7 +70,7 @@ export function createEditFormatter(style: Style): (event: LogEvent) => string {
     if (type !== "tool.called" && type !== "tool.updated") return "";
     const { toolCallId, status, diffs } = data;
     if (diffs) edits.set(toolCallId, diffs);
-    if (status !== "completed" && status !== "failed") return "";
+    if (!isFinished(data)) return "";
     const made = status === "completed" && !seen.has(toolCallId) ? (edits.get(toolCallId) ?? []) : [];
     edits.delete(toolCallId);
     seen.add(toolCallId);
