@@ -1,7 +1,7 @@
 import { acceptedContent, type InputRequiredResult, inputRequired } from "@modelcontextprotocol/server";
 import { hasCode, type PendingApproval, toErrorInfo } from "@threadkeep/contract";
 import * as z from "zod";
-import { sizeOf } from "./budget.ts";
+import { sizeOf } from "./result-size.ts";
 import type { Call } from "./tool.ts";
 
 const ACTION_BYTES = 1000;

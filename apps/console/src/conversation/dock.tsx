@@ -89,18 +89,18 @@ function Sleep({ id, wakeAt }: Conversation) {
 }
 
 /** Every turn is queued for a moment, so only one that stays so is asked about. */
-const PATIENCE_MS = 3000;
+const OVERDUE_MS = 3000;
 
 /** Why no runner takes the turn, if none will. */
 function Unclaimed({ id, updatedAt }: Conversation) {
   const { backend } = useSession();
-  const isOverdue = useNow(PATIENCE_MS) - Date.parse(updatedAt) > PATIENCE_MS;
+  const isOverdue = useNow(OVERDUE_MS) - Date.parse(updatedAt) > OVERDUE_MS;
   const { data } = useQuery({
     queryKey: ["unclaimed", id, updatedAt],
     queryFn: () =>
       backend.listConversations({ prefix: id, status: ["queued", "interrupted"], explain: true }),
     enabled: isOverdue,
-    refetchInterval: 10 * PATIENCE_MS,
+    refetchInterval: 10 * OVERDUE_MS,
   });
   const why = data?.conversations.find((each) => each.id === id)?.unclaimed;
   return why && <Problem message={`Nothing runs this turn. ${why.message}`} hint={why.hint} />;

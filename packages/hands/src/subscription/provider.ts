@@ -1,5 +1,5 @@
 /** What a token endpoint answers to a refresh. */
-export interface Grant {
+export interface TokenResponse {
   access_token: string;
   refresh_token?: string;
   id_token?: string;
@@ -14,7 +14,7 @@ export interface StoredLogin {
   /** What a refresh sends besides the grant's type and the token. */
   refreshFields: Record<string, string>;
   /** The whole file after a refresh. It keeps all that we do not know. */
-  renewed(grant: Grant, now: number): object;
+  renewed(grant: TokenResponse, now: number): object;
   /** What makes the agent inside believe that it is logged in. Paths are relative to HOME. */
   standIn(placeholder: string, now: number): { env?: Record<string, string>; files?: Record<string, string> };
 }

@@ -7,7 +7,7 @@ import * as z from "zod";
 import { createDial } from "../proxy/dial.ts";
 import { agentFor } from "../proxy/forward.ts";
 import { trustedBy } from "../proxy/proxy.ts";
-import type { Grant } from "./provider.ts";
+import type { TokenResponse } from "./provider.ts";
 
 const TIME_LIMIT_MS = 30_000;
 
@@ -25,7 +25,7 @@ export async function requestGrant(
   url: string,
   fields: object,
   env: Environment,
-): Promise<Grant | undefined> {
+): Promise<TokenResponse | undefined> {
   const { hostname: host, pathname: path } = new URL(url);
   const agent = agentFor(createDial([host], env), { ca: await trustedBy(env) });
   try {

@@ -1,6 +1,6 @@
 import type { Checkpoint } from "@threadkeep/contract";
 import * as z from "zod";
-import { bounded, budgetOf, DEFAULT_BUDGET, fitting, maxBytes, pieceOf, sizeOf } from "../budget.ts";
+import { bounded, bytesAllowed, DEFAULT_BYTES, fitting, maxBytes, pieceOf, sizeOf } from "../result-size.ts";
 import { objects, text, tool } from "../tool.ts";
 
 /** Room for the field names and for the offset of the next page. */
@@ -36,7 +36,7 @@ export const checkpointTools = [
     },
     output: { next: z.int(), checkpoints: objects },
     async run({ conversationId, maxBytes, ...query }, { bridge: { backend } }) {
-      const room = budgetOf(maxBytes) - FRAME_BYTES;
+      const room = bytesAllowed(maxBytes) - FRAME_BYTES;
       const page = await backend.listCheckpoints(conversationId, query);
       const checkpoints = fitting(
         page.checkpoints.map((checkpoint) => brief(checkpoint, room)),
@@ -74,16 +74,16 @@ export const checkpointTools = [
       // The end is fixed, so that the pieces are of one patch even while the agent works on.
       const to = query.to ?? Math.max((await backend.getConversation(id)).lastSeq, query.from ?? 0);
       const { files, patch = "", withheld, unnamed } = await backend.diff(id, { ...query, to });
-      const budget = budgetOf(maxBytes);
+      const bytes = bytesAllowed(maxBytes);
       const head = {
         to,
         fileCount: files.length,
         added: files.reduce((sum, { added }) => sum + added, 0),
         removed: files.reduce((sum, { removed }) => sum + removed, 0),
-        ...bounded({ withheld }, budget / 8),
+        ...bounded({ withheld }, bytes / 8),
         unnamed,
       };
-      const room = budget - sizeOf(head) - FRAME_BYTES;
+      const room = bytes - sizeOf(head) - FRAME_BYTES;
       if (!query.stat) {
         const { text, nextOffset } = pieceOf(patch, offset, room);
         return { ...head, nextOffset, patch: text };
@@ -124,8 +124,8 @@ export const rewindConversation = tool({
     const shortCommands = commands.map((command) => pieceOf(command, 0, 200).text);
     return {
       ...head,
-      ...bounded({ files, commands: shortCommands }, DEFAULT_BUDGET / 4),
-      ...bounded({ turnsRemoved, turnsRestored, withheld, commits }, DEFAULT_BUDGET / 12),
+      ...bounded({ files, commands: shortCommands }, DEFAULT_BYTES / 4),
+      ...bounded({ turnsRemoved, turnsRestored, withheld, commits }, DEFAULT_BYTES / 12),
     };
   },
 });

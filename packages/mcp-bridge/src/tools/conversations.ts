@@ -1,11 +1,11 @@
 import { type Conversation, conversationStatuses } from "@threadkeep/contract";
 import * as z from "zod";
 import { shownToModel } from "../approvals.ts";
-import { DEFAULT_BUDGET, fitting, pieceOf } from "../budget.ts";
+import { DEFAULT_BYTES, fitting, pieceOf } from "../result-size.ts";
 import { objects, text, tool } from "../tool.ts";
 import { latestTurn } from "../turn-watch.ts";
 
-const ROOM = DEFAULT_BUDGET - 400;
+const ROOM = DEFAULT_BYTES - 400;
 const conversationId = text;
 const conversation = { id: text, status: text, title: text, lastSeq: z.int() };
 

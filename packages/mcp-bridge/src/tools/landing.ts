@@ -1,6 +1,6 @@
 import type { BlamedLine } from "@threadkeep/contract";
 import * as z from "zod";
-import { bounded, budgetOf, DEFAULT_BUDGET, fitting, maxBytes } from "../budget.ts";
+import { bounded, bytesAllowed, DEFAULT_BYTES, fitting, maxBytes } from "../result-size.ts";
 import { objects, text, tool } from "../tool.ts";
 
 /** Room for the field names and for the line of the next page. */
@@ -32,7 +32,7 @@ export const landConversation = tool({
   },
   async run({ conversationId, ...request }, { bridge: { backend } }) {
     const { commit, files, leftOut, ...head } = await backend.land(conversationId, request);
-    return { ...head, commit: commit ?? undefined, ...bounded({ files, leftOut }, DEFAULT_BUDGET / 3) };
+    return { ...head, commit: commit ?? undefined, ...bounded({ files, leftOut }, DEFAULT_BYTES / 3) };
   },
 });
 
@@ -46,7 +46,7 @@ export const blameFile = tool({
   async run({ maxBytes, ...request }, { bridge: { backend } }) {
     const all = rangesOf((await backend.blame(request)).lines);
     // A page holds one range at least, or the paging would stop.
-    const count = Math.max(1, fitting(all, budgetOf(maxBytes) - FRAME_BYTES).length);
+    const count = Math.max(1, fitting(all, bytesAllowed(maxBytes) - FRAME_BYTES).length);
     return { next: all[count]?.from, ranges: all.slice(0, count) };
   },
 });

@@ -1,6 +1,6 @@
 import type { AnswerValues, PendingQuestion } from "@threadkeep/contract";
 import * as z from "zod";
-import { budgetOf, fitting, pieceOf, sizeOf } from "../budget.ts";
+import { DEFAULT_BYTES, fitting, pieceOf, sizeOf } from "../result-size.ts";
 import { objects, text, tool } from "../tool.ts";
 
 /** A question as shown to a model. A form that is too large is left out: `read_events` can fetch it by its `seq`. */
@@ -21,7 +21,7 @@ export const questionTools = [
     output: { total: z.int(), questions: objects },
     async run(input, { bridge }) {
       const questions = await bridge.backend.listQuestions(input.conversationId);
-      const room = budgetOf(undefined) * 0.9;
+      const room = DEFAULT_BYTES * 0.9;
       return {
         total: questions.length,
         questions: fitting(

@@ -1,6 +1,6 @@
 import { cursorOf, type LogEvent, ThreadkeepError } from "@threadkeep/contract";
 import * as z from "zod";
-import { budgetOf, fitting, maxBytes, pieceOf, sizeOf } from "../budget.ts";
+import { bytesAllowed, fitting, maxBytes, pieceOf, sizeOf } from "../result-size.ts";
 import { objects, text, tool } from "../tool.ts";
 
 /** Room for the cursor and the field names. */
@@ -24,7 +24,7 @@ export const readEvents = tool({
   },
   output: { cursor: text, more: z.boolean(), events: objects, piece: text, nextOffset: z.int() },
   async run({ conversationId, seq, offset = 0, maxBytes, ...query }, { bridge: { backend } }) {
-    const room = budgetOf(maxBytes) - FRAME_BYTES;
+    const room = bytesAllowed(maxBytes) - FRAME_BYTES;
     if (seq !== undefined) {
       const { events, cursor, more } = await backend.getEvents(conversationId, { after: seq - 1, limit: 1 });
       if (!events[0]) throw new ThreadkeepError("not_found", `There is no event ${seq} yet.`);

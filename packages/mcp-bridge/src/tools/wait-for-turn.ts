@@ -7,7 +7,7 @@ import {
 } from "@threadkeep/contract";
 import * as z from "zod";
 import { askPerson, recordAnswer, shownToModel } from "../approvals.ts";
-import { budgetOf, fitting, maxBytes, pieceOf, sizeOf } from "../budget.ts";
+import { bytesAllowed, fitting, maxBytes, pieceOf, sizeOf } from "../result-size.ts";
 import { type Call, text, tool } from "../tool.ts";
 import { type TurnView, watchTurn } from "../turn-watch.ts";
 import { questionForModel } from "./questions.ts";
@@ -63,9 +63,9 @@ export const waitForTurn = tool({
     const form = !tooLate && approval && askPerson(approval, call);
     if (form) return form;
 
-    const budget = budgetOf(input.maxBytes);
+    const bytes = bytesAllowed(input.maxBytes);
     const { status, cursor, stopReason, error, resourcesChanged } = view;
-    const changedFiles = fitting([...view.files], budget / 8);
+    const changedFiles = fitting([...view.files], bytes / 8);
     const head = {
       status,
       cursor,
@@ -74,14 +74,14 @@ export const waitForTurn = tool({
       next: [tooLate, adviceFor(view, conversation.id, call)].filter(Boolean).join(" "),
       stopReason,
       wakeAt: view.wakeAt,
-      error: error && shortened(error, budget / 8),
+      error: error && shortened(error, bytes / 8),
       approval: approval && shownToModel(approval),
-      question: question && questionForModel(question, budget / 2),
-      resourcesChanged: resourcesChanged && fitting(resourcesChanged, budget / 16),
+      question: question && questionForModel(question, bytes / 2),
+      resourcesChanged: resourcesChanged && fitting(resourcesChanged, bytes / 16),
       changedFiles,
       ...(changedFiles.length < view.files.size && { changedFileCount: view.files.size }),
     };
-    const { text: reply, nextOffset } = pieceOf(view.reply, offset, budget - sizeOf(head) - 48);
+    const { text: reply, nextOffset } = pieceOf(view.reply, offset, bytes - sizeOf(head) - 48);
     return { ...head, nextOffset, reply };
   },
 });

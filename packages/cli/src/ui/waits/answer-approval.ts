@@ -9,7 +9,7 @@ import type { Context } from "../context.ts";
 import { decisionHint, formatApproval } from "../render/approval.ts";
 import { printError } from "../report.ts";
 import { ask } from "../terminal/ask.ts";
-import { type Attendance, leaveToOwner } from "./attendance.ts";
+import { type AnswerOptions, leaveToOwner } from "./answer-options.ts";
 import { confirmRules } from "./confirm-rules.ts";
 
 type Answer = Pick<DecideRequest, "decision" | "reason" | "automatic" | "remember">;
@@ -19,7 +19,7 @@ export async function answerApproval(
   context: Context,
   backend: Backend,
   approval: PendingApproval,
-  { mode, own, signal }: Attendance,
+  { mode, own, signal }: AnswerOptions,
 ): Promise<"wait" | "park"> {
   const { terminal } = context;
   if (signal.aborted) return "wait";

@@ -2,7 +2,7 @@ import { type Backend, ignoreCodes, type PendingQuestion } from "@threadkeep/con
 import { callingAgents } from "../../app/caller/calling-agents.ts";
 import type { Context } from "../context.ts";
 import { answerHint, formatQuestion } from "../render/question.ts";
-import { type Attendance, leaveToOwner } from "./attendance.ts";
+import { type AnswerOptions, leaveToOwner } from "./answer-options.ts";
 import { fillForm } from "./fill-form.ts";
 
 /** No flag answers a question: a person at the terminal does, or else the turn waits or parks. */
@@ -10,7 +10,7 @@ export async function answerQuestion(
   context: Context,
   backend: Backend,
   question: PendingQuestion,
-  { mode, own, signal }: Attendance,
+  { mode, own, signal }: AnswerOptions,
 ): Promise<"wait" | "park"> {
   const { terminal, env } = context;
   if (signal.aborted) return "wait";

@@ -2,15 +2,15 @@ import type { Backend, Wait } from "@threadkeep/contract";
 import type { Context } from "../context.ts";
 import { budgetHint } from "../render/budget.ts";
 import { answerApproval } from "./answer-approval.ts";
+import type { AnswerOptions } from "./answer-options.ts";
 import { answerQuestion } from "./answer-question.ts";
-import type { Attendance } from "./attendance.ts";
 
 /** Puts a wait to the user, and tells the runner whether to stay or to park the turn. */
 export async function answerWait(
   context: Context,
   backend: Backend,
   wait: Wait,
-  how: Attendance,
+  how: AnswerOptions,
 ): Promise<"wait" | "park"> {
   switch (wait.kind) {
     case "approval":

@@ -3,8 +3,8 @@ import type { ApproveMode } from "../approve-mode.ts";
 
 const OWNER_GRACE_MS = 3000;
 
-/** How this command attends to a wait. */
-export interface Attendance {
+/** How this command answers a wait. */
+export interface AnswerOptions {
   mode: ApproveMode;
   /** Whether the turn is the caller's own. No other is answered. */
   own: boolean;

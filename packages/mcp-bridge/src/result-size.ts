@@ -1,13 +1,13 @@
 import * as z from "zod";
 
 /** Under the smallest limit that a common client puts on a result. */
-export const DEFAULT_BUDGET = 8000;
+export const DEFAULT_BYTES = 8000;
 const LEAST = 2000;
 const MOST = 1024 * 1024;
 
 export const maxBytes = z.int().optional().describe("Result size; default 8000");
 
-export const budgetOf = (asked = DEFAULT_BUDGET): number => Math.min(Math.max(asked, LEAST), MOST);
+export const bytesAllowed = (asked = DEFAULT_BYTES): number => Math.min(Math.max(asked, LEAST), MOST);
 
 export const sizeOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
 
