@@ -15,7 +15,7 @@ export async function listSessions(
   const here = (await project.settings?.())?.workspace;
 
   async function describe({ id, title, updatedAt, labels }: Conversation): Promise<SessionInfo[]> {
-    // A task graph's conversations are its controller's to talk to.
+    // Leave out a run's conversations: only its controller sends to them.
     if (labels[workLabels.run] !== undefined) return [];
     const last = await backend
       .getEvents(id, { type: "message.admitted", last: 1 })

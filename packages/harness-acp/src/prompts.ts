@@ -37,7 +37,7 @@ export function createPrompts(agent: PromptedAgent, turn: TurnContext) {
     if (!open || !agent.steerable) return false;
     const outcome = await inject(connection, sessionId, parts);
     if (outcome === "started") {
-      // Nothing of that turn is allowed or logged. The message runs as a turn of ours.
+      // The agent began a turn by itself. Deny and ignore all of it: the steer will run as the next turn.
       startedOwnTurn = true;
       attempt.end();
       inbox.skipHistory();
@@ -107,7 +107,7 @@ export function createPrompts(agent: PromptedAgent, turn: TurnContext) {
   async function firstPrompt(briefing: string): Promise<ContentBlock[]> {
     if (turn.command) return commandBlocks(turn);
     const earlier = turn.steers?.earlier.map(({ parts }) => parts) ?? [];
-    // Checked before a steer is taken, which a message that cannot be sent would lose.
+    // This throws if the message cannot be sent. Check that first, or the steers taken below would be lost.
     messageBlocks("", turn.parts, takesImages);
     return messageBlocks(
       briefing,

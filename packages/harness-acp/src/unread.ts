@@ -8,7 +8,7 @@ export function createUnread() {
   let messages: { parts: Part[]; state: "unsent" | "sent" | "due" }[] = [];
 
   return {
-    /** Returns the way to say that the agent has taken it. */
+    /** Returns a function to call once the agent has accepted the message. */
     add(parts: Part[]): () => void {
       const message: (typeof messages)[number] = { parts, state: "unsent" };
       messages.push(message);

@@ -22,21 +22,21 @@ export interface CallRecord {
 
 export interface SteerRecord {
   id: string;
-  /** Of the event that says that it was taken, which is its place in the turn. */
+  /** The seq of the event that took it. That is its position in the turn. */
   seq: number;
-  /** Absent if it lies before the stretch. */
+  /** Absent if it lies before the loaded part of the log. */
   message?: EventOf<"message.admitted">;
 }
 
-/** What a stretch of the log says of one turn. */
+/** One turn, as far as the loaded part of the log has it. */
 export interface TurnRecord {
   id: string;
-  /** Absent if it lies before the stretch. */
+  /** Absent if it lies before the loaded part of the log. */
   message?: EventOf<"message.admitted">;
   steps: { seq: number; step: Step }[];
   steers: SteerRecord[];
   frame?: Frame;
-  /** The last one that was written in this turn. So a rewind that takes back what it covers takes it too. */
+  /** The turn's last summary. It is kept with its turn, so that a rewind drops it too. */
   summary?: string;
   calls: Map<string, CallRecord>;
   /** As it was streamed. For our own turns the steps count instead, since this may stop halfway. */

@@ -38,7 +38,7 @@ export async function runTurn(turn: TurnContext, agent: Agent): Promise<TurnResu
   const first = await firstMessage(turn);
   const steers = new Map(turn.steers?.earlier.map(({ turnId, parts }) => [turnId, parts]));
   let answered = 0;
-  /** Where the last cut was for which a summary was asked. It is not asked for twice. */
+  /** The cut for which a summary was last requested, so that a failed request is not repeated. */
   let summarisedTo: string | undefined;
   let written: Call[] = [];
 
@@ -147,7 +147,7 @@ export async function runTurn(turn: TurnContext, agent: Agent): Promise<TurnResu
   }
 }
 
-/** Whether there were any. The model reads a steer only from the log, so it reads each once, whatever crashes. */
+/** Takes the waiting steers, if any. The model reads them from the log, so a crash repeats none. */
 async function takeSteers(turn: TurnContext): Promise<boolean> {
   let any = false;
   await turn.steers?.take(() => {

@@ -30,7 +30,7 @@ export interface Step {
 
 interface TurnSpan {
   label: string;
-  /** The seqs just before it began, and of the last that it did. */
+  /** The seq just before the turn began, and that of its last change or its end. */
   before?: number;
   after?: number;
 }

@@ -2,7 +2,7 @@ import { useEffect, useState } from "react";
 
 const TYPING_PAUSE_MS = 200;
 
-/** What is typed, as of the last pause. */
+/** A debounced value: it follows the input once typing pauses. */
 export function useSettled(typed: string): string {
   const [text, setText] = useState(typed);
   useEffect(() => {

@@ -13,7 +13,7 @@ export function createFollower(
   const progress = new EventEmitter().setMaxListeners(0);
   let seq = 0;
 
-  /** `seq` moves only afterwards, so that whoever has reached an event finds all that it changed. */
+  /** Advances `seq` after `show`, so that `reach` resolves only once the event has had its effects. */
   async function handOver(event: LogEvent, live: boolean): Promise<void> {
     try {
       await show(event, live);

@@ -91,7 +91,7 @@ export function createTurns(editor: Editor, choices: Choices, { reach, onQueued 
     return receipt;
   }
 
-  /** The last goes first, or it would start when the one before it ends. */
+  /** Cancels in reverse order, or a queued turn would start as soon as the one before it is cancelled. */
   async function cancelEach(turns: { id: string }[], reason: string): Promise<void> {
     for (const turn of turns.toReversed()) await backend.cancel(id, { turnId: turn.id, reason });
   }

@@ -46,7 +46,7 @@ export function createForwarder(dial: Dial, credentials: readonly Credential[], 
       endToEnd(incoming.headers),
       await currentCredentials(own, incoming.headers, to.path),
     );
-    // The client's own Host could name another paths behind the same address.
+    // The client's own Host could name another site behind the same address.
     headers.host = formatTarget(to, to.tls ? 443 : 80);
     if (swaps.length > 0) headers["accept-encoding"] = "identity";
     const { host, port, path } = to;

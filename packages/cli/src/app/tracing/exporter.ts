@@ -70,7 +70,7 @@ export async function openExporter(
           () => resolve(warn("The collector did not answer in time.")),
           timeoutMs > 0 ? Math.min(timeoutMs, 2 ** 31 - 1) : FLUSH_MS,
         );
-        // A failure has had its warning.
+        // A failure has been reported as a warning already.
         const done = () => resolve(clearTimeout(timer));
         processor.shutdown().then(done, done);
       }),

@@ -2,7 +2,7 @@ import type { LogEvent, Store } from "@threadkeep/contract";
 import type { AppContext } from "../context.ts";
 import { isTracing } from "./variables.ts";
 
-/** What is to hear of the events that this process writes, if the environment names a collector. */
+/** A tracer for the events that this process writes, if the environment names a collector. */
 export async function openTracer(
   context: AppContext,
   store: Store,

@@ -81,7 +81,7 @@ export async function prepareCandidates(
     backend.fork(baseId, { id, at, worktree: true }).catch((error) => {
       throw error?.code === "already_exists" ? taken(id) : error;
     });
-  // The same fork again is returned, and any other is refused. So those go first, and a refusal leaves nothing.
+  // Only an id that exists already can be refused. Fork those first, so that a refusal creates nothing.
   for (const id of existing) await fork(id);
   for (const id of fresh) await fork(id, parent.lastSeq);
   return candidates;

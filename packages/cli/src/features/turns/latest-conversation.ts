@@ -3,7 +3,7 @@ import { workLabels } from "@threadkeep/contract/work";
 import { isSamePlace } from "@threadkeep/internal/same-place";
 import { conversationPages } from "../../app/log/pages.ts";
 
-/** The conversation that changed last, of those whose last message a person sent from this directory. */
+/** The most recently changed conversation whose last message a person sent from this directory. */
 export async function latestConversation(backend: Backend, here: WorkspaceRef | undefined): Promise<string> {
   for await (const page of conversationPages(backend, { limit: 50 })) {
     for (const { id, status, labels } of page) {

@@ -31,11 +31,11 @@ const STORE_RETRY_MS = 5000;
 /** How long a request that is under way may go on after `close`. */
 const GRACE_MS = 2000;
 
-/** Something that is to hear of events: a webhook's receiver, or a browser. */
+/** Where events are delivered: a webhook's receiver, or a browser. */
 export interface Target {
-  /** Starts a sentence about it. It never holds the address. */
+  /** Names it at the start of a log message. It never includes the address, which may be secret. */
   label: string;
-  /** The record of how far it has come. */
+  /** Where its cursors and its queue are stored. */
   outbox: { records: Records; kind: string; key: string };
   /** Changes with its address. */
   fingerprint: string;

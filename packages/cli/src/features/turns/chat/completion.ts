@@ -48,13 +48,13 @@ export function createCompletion(source: { commands(): CommandInfo[]; dir(): str
       const prefix = isCommand ? before : /(?<=^|[\s(])@\S*$/.exec(before)?.[0];
       if (prefix === undefined) return null;
       const items = isCommand ? commandItems(prefix) : await fileItems(prefix.slice(1));
-      // A file's name that is whole needs no list, which would take the Enter that sends the message.
+      // Show no list once a file's name is complete, or Enter would pick from it instead of sending.
       return !isCommand && items.some(({ value }) => value === prefix && !value.endsWith("/"))
         ? null
         : { items, prefix };
     },
     applyCompletion(lines, row, column, { value }, prefix) {
-      // A list that is behind a fast typist must not turn their command into another.
+      // The list may be stale after fast typing. Keep the typed command unless the choice extends it.
       const word = prefix.startsWith("/") && !value.startsWith(prefix) ? prefix : value;
       const line = lines[row] ?? "";
       const start = line.slice(0, column - prefix.length) + word + (word.endsWith("/") ? "" : " ");
@@ -72,7 +72,7 @@ async function gitFiles(cwd: string): Promise<string[]> {
   return result?.code === 0 ? result.stdout.toString().split("\0").filter(Boolean) : [];
 }
 
-/** What starts so in the directory that is named so far. This also finds what git does not list. */
+/** The directory entries whose path starts with the query, including files that git ignores. */
 async function entriesAt(dir: string, query: string): Promise<string[]> {
   const parent = query.slice(0, query.lastIndexOf("/") + 1);
   const entries = await readdir(resolvePath(dir, parent), { withFileTypes: true }).catch(() => []);

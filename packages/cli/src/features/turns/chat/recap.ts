@@ -43,7 +43,7 @@ export async function printRecap(
     );
 }
 
-/** The last that had a turn of its own, and that the agent still knows of. */
+/** The last message that was neither taken as a steer nor rewound. */
 async function lastMessage(backend: Backend, id: string): Promise<EventOf<"message.admitted"> | undefined> {
   const type = ["message.admitted", "turn.completed", "conversation.rewound"];
   const messages = new Map<string | undefined, EventOf<"message.admitted">>();

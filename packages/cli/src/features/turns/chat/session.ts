@@ -45,7 +45,7 @@ export async function openSession(context: Context, options: ChatOptions) {
   const chosen: TurnSettings = {};
   let id = existing?.id;
   if (existing) await readStatus(existing);
-  // The agent's session would keep these unasked. Naming them makes sure that the status line is true.
+  // The agent keeps its last model and effort anyway. Send them explicitly, so that the status line is right.
   const first = settings();
   if (first.harness === status.last?.harness && given.profile === undefined) {
     chosen.model = first.model === undefined ? status.inUse.model : given.model;
@@ -57,7 +57,7 @@ export async function openSession(context: Context, options: ChatOptions) {
       for (const event of events) updateStatus(status, event);
   }
 
-  /** As the engine will fill them in, as far as that is known here. */
+  /** The next message's settings, with the defaults that the engine is expected to fill in. */
   function settings(): TurnSettings {
     const own = { ...given, ...chosen };
     const last = status.last ?? existing;

@@ -12,11 +12,11 @@ export interface Status {
   last?: Pick<TurnSettings, "harness" | "profile" | "worktree">;
   /** What the last turns that ran with this harness asked for. An agent's session keeps to these. */
   inUse: Pick<TurnSettings, "model" | "effort">;
-  /** The same of the last message, until its turn starts. */
+  /** The model and effort that the last message asked for. They become `inUse` when its turn starts. */
   asked?: Status["inUse"] & { turnId?: string };
   usage: Map<string, TurnUsage>;
   contextPercent?: number;
-  /** Each harness's own. */
+  /** The agents' slash commands, by harness. */
   commands: Map<string, CommandInfo[]>;
 }
 

@@ -4,7 +4,7 @@ import type { Block } from "../../../ui/render/block.ts";
 import type { BlockWriter } from "../../../ui/render/text-writer.ts";
 import { createTranscriptFormatter } from "../../../ui/render/transcript-formatter.ts";
 
-/** What an agent says after its turn has no end in the log, so it ends when it has paused this long. */
+/** No event ends output that comes after a turn, so it is flushed after a pause of this length. */
 const PAUSE_MS = 1000;
 
 export interface LogWatcher {
