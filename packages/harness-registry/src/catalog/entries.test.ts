@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { PLATFORM } from "../pin.ts";
-import { parseCatalog } from "./entries.ts";
+import { builtInListings, parseCatalog } from "./entries.ts";
 
 const read = (entry) =>
   parseCatalog(
@@ -47,4 +47,14 @@ test.each([
   [{ distribution: { uvx: { package: "acme>=1.0.0" } } }, /version is 1.2.0, but its package's is 1.0.0/],
 ])("an entry that would be misread is skipped, with the cause (%#)", (entry, cause) => {
   expect(read(entry)).toEqual({ offers: [], problems: [expect.stringMatching(cause)] });
+});
+
+test.each([
+  ["20.20.2", "2.13.0"],
+  ["22.14.0", "2.13.0"],
+  ["22.15.0", "latest"],
+  ["24.0.0", "latest"],
+])("on Node %s the built-in catalog offers a Codex adapter that starts there: %s", (node, codex) => {
+  const offered = Object.fromEntries(builtInListings(node).map(({ id, pin }) => [id, pin?.version]));
+  expect(offered).toMatchObject({ codex, claude: "latest" });
 });

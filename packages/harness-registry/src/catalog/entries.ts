@@ -1,6 +1,7 @@
 import { idSchema, parse, ThreadkeepError, toErrorInfo } from "@threadkeep/contract";
 import { closest } from "@threadkeep/internal/text/closest";
 import { parseJsonc } from "@threadkeep/internal/text/parse-jsonc";
+import semver from "semver";
 import * as z from "zod";
 import { builtInAgents } from "../built-in-agents.ts";
 import { builtInOf, npmPackageOf, shadowing } from "../built-in-packages.ts";
@@ -120,17 +121,27 @@ function nameIn(specifier: string, version: string): string {
   throw new ThreadkeepError("invalid", `Its version is ${version}, but its package's is ${named}.`);
 }
 
-/** Each built-in's own npm package, at its newest. */
-export const builtInListings = (): Listing[] =>
+/**
+ * Packages whose later releases crash on an older Node, and do not say so in `engines`.
+ * Codex's adapter imports zstd from `node:zlib` after 2.13.0.
+ */
+const NEEDS_NEWER_NODE: Partial<Record<string, { node: string; lastWithout: string }>> = {
+  codex: { node: "^22.15.0 || >=23.8.0", lastWithout: "2.13.0" },
+};
+
+/** Each built-in's own npm package, at the newest version that starts on this Node. */
+export const builtInListings = (node = process.versions.node): Listing[] =>
   builtInAgents.map((agent) => {
     const { id, name = id, description = "" } = agent;
     const source = { kind: "npm", package: npmPackageOf(agent), args: agent.command.slice(1) } as const;
+    const needs = NEEDS_NEWER_NODE[id];
+    const version = needs && !semver.satisfies(node, needs.node) ? needs.lastWithout : "latest";
     return {
       listedId: id,
       id,
       name,
       description,
-      version: "latest",
-      pin: { id, version: "latest", catalog: "built-in", source },
+      version,
+      pin: { id, version, catalog: "built-in", source },
     };
   });
