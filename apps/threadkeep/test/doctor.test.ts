@@ -101,6 +101,18 @@ test("an untrusted project's commands are not started, and the user's still are"
   expect([(await tk.run(["doctor", "--trust-project"])).code, existsSync(file)]).toEqual([0, true]);
 });
 
+test("in the home directory, an agent's own config is not taken for an untrusted project's", async () => {
+  const { tk, home } = user();
+  tk.write(".mcp.json", { mcpServers: {} }, home);
+  tk.write(".mcp.json", { mcpServers: {} });
+  const trustNotes = async (cwd) =>
+    (await tk.json(["doctor"], { cwd })).values.filter(
+      ({ check, status }) => check === "trust" && status === "note",
+    );
+  expect(await trustNotes(home)).toEqual([]);
+  expect(await trustNotes(tk.dir)).toHaveLength(1);
+});
+
 test("a broken config hides no other check", async () => {
   const { tk } = user();
   tk.write("config.json", "{ oops", tk.home);

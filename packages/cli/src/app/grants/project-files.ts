@@ -1,4 +1,4 @@
-import { lstatSync, readFileSync, statSync } from "node:fs";
+import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { tryOrUndefined } from "@threadkeep/internal/try-or-undefined";
 import { type Layer, readLayers } from "../config/layers.ts";
@@ -70,7 +70,7 @@ function profileGrants(profiles: Layer["settings"]["profiles"] = {}): string[] {
 }
 
 async function agentFiles(context: AppContext, layers: Layer[]): Promise<Map<string, Set<string>>> {
-  const { modules, cwd } = context;
+  const { modules, cwd, env } = context;
   const { resolveHarnesses } = await modules.registry();
   const harnesses = Object.assign({}, ...layers.map(({ settings }) => settings.harnesses));
   const agents = [...resolveHarnesses(), ...resolveHarnesses({ harnesses })].flatMap((entry) =>
@@ -78,7 +78,9 @@ async function agentFiles(context: AppContext, layers: Layer[]): Promise<Map<str
   );
   const installed = await installedDescriptors(context);
   const found = new Map<string, Set<string>>();
-  for (const dir of findProject(cwd).directories) {
+  // In the home directory these files are the user's own config, which a runner never asks trust for.
+  const home = tryOrUndefined(() => env.HOME && realpathSync(env.HOME));
+  for (const dir of findProject(cwd).directories.filter((each) => each !== home)) {
     for (const { id, projectFiles = [] } of [...agents, ...installed]) {
       for (const path of projectFiles.map((name) => join(dir, name)).filter(exists)) {
         found.set(path, (found.get(path) ?? new Set<string>()).add(id));
