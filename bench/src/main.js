@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { saveResults } from "./report/results.js";
+import { BUSY } from "./report/tables.js";
 import { formatRow, meetsTarget } from "./rows.js";
 
 const TMPFS = 0x01021994;
@@ -24,7 +25,7 @@ const disk = process.env.THREADKEEP_BENCH_DIR ?? join(import.meta.dirname, "../n
 mkdirSync(disk, { recursive: true });
 if (statfsSync(disk).type === TMPFS) refuse(`${disk} is in memory. Set THREADKEEP_BENCH_DIR to a real disk.`);
 
-const busy = (await idleShare()) < 0.75 ? ", busy with other work" : "";
+const busy = (await idleShare()) < 0.75 ? BUSY : "";
 const machine = `Node ${process.version} on ${availableParallelism()} × ${cpus()[0]?.model}${busy}`;
 console.log(machine);
 

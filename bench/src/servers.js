@@ -42,10 +42,6 @@ async function start(parent, args, dir = mkdtempSync(join(parent, "server-")), e
   throw new Error(`node ${args.join(" ")} did not start: ${readFileSync(join(dir, "log"), "utf8")}`);
 }
 
-/** A server whose project is `dir` itself, and whose harness `custom` is this agent. */
-export const serveAgent = (dir, store, agent) =>
-  start(join(dir, ".."), [BIN, "serve", "--port", "0", "--json", "--store", store, "--agent", agent], dir);
-
 /** A server whose project is `dir` itself, and which finds its agents through `env`. */
 export const serveProject = (dir, env) =>
   start(join(dir, ".."), [BIN, "serve", "--port", "0", "--json"], dir, env);

@@ -15,12 +15,6 @@ export default async function* workRun({ dir }) {
     against: ["one at a time", serial],
     atMost: 0.35,
   };
-  yield {
-    name: "The same, against the waits alone",
-    value: parallel,
-    unit: "ms",
-    against: ["8 × 2 s", TASKS * 2000],
-  };
 }
 
 /** The whole command, from its start to the last receipt. It fails unless every task is accepted. */

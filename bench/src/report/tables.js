@@ -2,6 +2,9 @@ import { meetsTarget, wordsOf } from "../rows.js";
 
 const BLOCK = /(<!-- bench: ([^>]+?) -->\n)[\s\S]*?(<!-- \/bench -->)/g;
 
+/** Ends the name of a machine that was not idle. */
+export const BUSY = ", busy with other work";
+
 /** Refills each marked block: `summary`, or the rows of the areas that it names. Each area needs exactly one. */
 export function fillTables(page, results) {
   const placed = [];
@@ -35,10 +38,12 @@ function summaryOf(results) {
   const areas = Object.entries(results);
   const targets = areas.flatMap(([, { rows }]) => rows).filter((row) => wordsOf(row).target);
   const missed = areas.filter(([, { rows }]) => !rows.every(meetsTarget)).map(([area]) => `\`${area}\``);
-  const machines = new Set(areas.map(([, { machine }]) => machine));
+  const machines = new Set(areas.map(([, { machine }]) => machine.replace(BUSY, "")));
+  const busy = areas.filter(([, { machine }]) => machine.endsWith(BUSY)).map(([area]) => `\`${area}\``);
   return [
     `${targets.filter(meetsTarget).length} of ${targets.length} targets are met.`,
     ...(missed.length > 0 ? [`The misses are in ${missed.join(", ")}.`] : []),
     `Measured with ${[...machines].join(", and with ")}.`,
+    ...(busy.length > 0 ? [`The machine was busy with other work during ${busy.join(", ")}.`] : []),
   ].join(" ");
 }
