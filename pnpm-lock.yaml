@@ -603,6 +603,9 @@ importers:
       fossil-delta:
         specifier: ^2.0.0
         version: 2.0.0
+      fs-native-extensions:
+        specifier: 'catalog:'
+        version: 1.5.1
       ignore:
         specifier: ^7.0.18
         version: 7.0.18
@@ -978,6 +981,9 @@ importers:
       '@threadkeep/contract':
         specifier: workspace:^
         version: link:../contract
+      fs-native-extensions:
+        specifier: 'catalog:'
+        version: 1.5.1
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { publint } from "publint";
 import { formatMessage } from "publint/utils";
+import { bundledPackageProblems } from "./bundled-packages.js";
 import { dependencyProblems } from "./dependency-rule.js";
 import { exec } from "./exec.js";
 
@@ -15,6 +16,7 @@ export async function lintPackage({ tarball, manifest }) {
   });
   const problems = [
     ...dependencyProblems(manifest),
+    ...(manifest.exports ? bundledPackageProblems(bytes) : []),
     ...messages.map((message) => formatMessage(message, pkg)),
   ];
   assert.ok(problems.length === 0, problems.join("\n"));
