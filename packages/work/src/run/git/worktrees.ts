@@ -8,6 +8,7 @@ import { gitDirOf, isRealDirectory } from "@threadkeep/internal/git/git-link";
 import { populateSubmodules } from "@threadkeep/internal/git/populate-submodules";
 import { relinkWorktree } from "@threadkeep/internal/git/relink-worktree";
 import { askGit, git } from "@threadkeep/internal/git/run";
+import { withWorktreeLock } from "@threadkeep/internal/git/worktree-lock";
 import { isWithin } from "@threadkeep/internal/paths";
 import { mainCheckoutOf, type Repository } from "./repository.ts";
 
@@ -37,10 +38,11 @@ export function runWorktrees(repository: Repository, runId: string): Worktrees {
   const pathOf = (name: string) => outside.get(name) ?? join(home, name);
   const isOutside = (path: string) =>
     basename(dirname(path)) === runId && basename(dirname(dirname(path))).startsWith(OUTSIDE_PREFIX);
-  // Git fails when it lists work trees while another process is adding one.
-  const inTurn = oneAtATime();
+  // This run's own calls queue here, so that they do not all poll for the lock.
+  const inOrder = oneAtATime();
+  const locked = <Result>(job: () => Promise<Result>) => inOrder(() => withWorktreeLock(main.commonDir, job));
 
-  const list = () => inTurn(() => listWorktrees({ cwd: repository.root }));
+  const list = () => locked(() => listWorktrees({ cwd: repository.root }));
 
   /** A project could put a symbolic link there, and we would delete its target. */
   async function refuseLinks(): Promise<void> {
@@ -55,7 +57,7 @@ export function runWorktrees(repository: Repository, runId: string): Worktrees {
   /** The files go first, since git refuses a work tree whose `.git` an agent has damaged. */
   async function discard(path: string): Promise<void> {
     await removeFiles(path);
-    await inTurn(() => askGit(["worktree", "remove", "--force", "--force", path], { cwd: repository.root }));
+    await locked(() => askGit(["worktree", "remove", "--force", "--force", path], { cwd: repository.root }));
     if (isOutside(path)) await removeFiles(dirname(dirname(path)));
     outside.delete(basename(path));
   }
@@ -70,7 +72,7 @@ export function runWorktrees(repository: Repository, runId: string): Worktrees {
 
   async function checkOut(path: string, commit: string): Promise<string> {
     const flags = ["--quiet", "--force", "--force", "--detach", "--no-checkout"];
-    await inTurn(() => repository.git("worktree", "add", ...flags, path, commit));
+    await locked(() => repository.git("worktree", "add", ...flags, path, commit));
     const fill = ["read-tree", "--reset", "-u", "--no-recurse-submodules", commit];
     await git(["-c", "core.sparseCheckout=false", ...fill], { cwd: path });
     await populateSubmodules(main, path);
