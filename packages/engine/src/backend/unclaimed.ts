@@ -1,4 +1,10 @@
-import { type Conversation, type ErrorInfo, ThreadkeepError, toErrorInfo } from "@threadkeep/contract";
+import {
+  type Conversation,
+  type ErrorInfo,
+  statusTraits,
+  ThreadkeepError,
+  toErrorInfo,
+} from "@threadkeep/contract";
 import type { RunnerCapabilities } from "../log/runner-registry.ts";
 
 /** Why none of the servers and workers that are up takes a conversation's turn. Undefined if one will. */
@@ -6,7 +12,7 @@ export function whyUnclaimed(
   { id, turnId, status, harness }: Conversation,
   runners: RunnerCapabilities[],
 ): ErrorInfo | undefined {
-  if (status !== "queued" && status !== "interrupted") return undefined;
+  if (!statusTraits[status].needsRunner) return undefined;
   const hint = `To run it here: threadkeep resume ${id}`;
   if (runners.length === 0)
     return toErrorInfo(new ThreadkeepError("not_ready", "No server or worker is up.", { hint }));

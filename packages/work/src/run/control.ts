@@ -1,4 +1,4 @@
-import { toErrorInfo } from "@threadkeep/contract";
+import { listWaits, toErrorInfo, type Wait, type WaitKind } from "@threadkeep/contract";
 import { type AttemptState, resultOf, type Task, type WorkResult } from "@threadkeep/contract/work";
 import { oneAtATime } from "@threadkeep/internal/async/one-at-a-time";
 import { accept, deliver, withdraw } from "./accept.ts";
@@ -10,7 +10,6 @@ import { nextTasks } from "./schedule.ts";
 import { begin, check, review, type Stage, write } from "./stages.ts";
 
 export type Report = Omit<WorkResult, "state">;
-type Waits = Pick<Report, "approvals" | "questions" | "budgets">;
 
 const STAGES = { writing: write, checking: check, reviewing: review, merging: accept };
 
@@ -71,16 +70,12 @@ export async function control(run: Run): Promise<Report> {
   }
 
   /** What still waits for a person. An attempt whose wait has ended meanwhile may go on. */
-  async function openWaits(): Promise<Waits> {
-    const waits: Waits = { approvals: [], questions: [], budgets: [] };
+  async function openWaits(): Promise<Wait[]> {
+    const waits: Wait[] = [];
     for (const [taskId, conversationId] of parked) {
-      const approvals = await run.backend.listApprovals(conversationId);
-      const questions = await run.backend.listQuestions(conversationId);
-      const budgets = await run.backend.listReachedBudgets(conversationId);
-      waits.budgets.push(...budgets);
-      if (approvals.length + questions.length + budgets.length === 0) parked.delete(taskId);
-      waits.approvals.push(...approvals);
-      waits.questions.push(...questions);
+      const open = await listWaits(run.backend, conversationId);
+      if (open.length === 0) parked.delete(taskId);
+      waits.push(...open);
     }
     return waits;
   }
@@ -94,7 +89,7 @@ export async function control(run: Run): Promise<Report> {
   await tidy(run, run.state());
 
   const passOver = (id: string) => active.has(id) || parked.has(id) || problems.has(id);
-  let waits: Waits;
+  let waits: Wait[];
   try {
     do {
       await Promise.race(active.size > 0 ? active.values() : [undefined]);
@@ -111,10 +106,21 @@ export async function control(run: Run): Promise<Report> {
   await refuseIfMoved(run);
   const allAccepted = run.state().view?.tasks.every(({ status }) => status === "accepted");
   const ended = allAccepted ? "accepted" : "failed";
-  const isParked = Object.values(waits).flat().length > 0;
   return {
-    outcome: isParked ? "parked" : problems.size > 0 ? "blocked" : ended,
-    ...waits,
+    outcome: waits.length > 0 ? "parked" : problems.size > 0 ? "blocked" : ended,
+    ...groupByKind(waits),
     problems: [...problems].map(([taskId, error]) => ({ taskId, error: toErrorInfo(error) })),
   };
+}
+
+/** A report has a list for each kind of wait. */
+function groupByKind(waits: Wait[]) {
+  const lists = { approvals: [], questions: [], budgets: [] };
+  const listOf: Record<WaitKind, object[]> = {
+    approval: lists.approvals,
+    question: lists.questions,
+    budget: lists.budgets,
+  };
+  for (const { kind, ...wait } of waits) listOf[kind].push(wait);
+  return lists;
 }
