@@ -14,6 +14,10 @@ export const toolKinds = [
 ] as const;
 export type ToolKind = (typeof toolKinds)[number];
 
+/** Whether an action of this kind changes nothing. */
+export const onlyReads = (kind: ToolKind | undefined): boolean =>
+  kind === "read" || kind === "search" || kind === "think";
+
 export const diffSchema = z.object({
   path: z.string(),
   oldText: z.string().nullable().describe("Null for a new file, or when the agent does not say"),

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Action, Rule } from "@threadkeep/contract";
+import { type Action, onlyReads, type Rule } from "@threadkeep/contract";
 import { isUnknownAction } from "@threadkeep/internal/approval/action";
 import { atMostMaybe, type Match, strongest } from "./command-pattern.ts";
 import { coverEveryPart, matchesAnyPart, staysInWorkspace } from "./command-rules.ts";
@@ -29,13 +29,12 @@ interface Case extends Effects {
   places: Places;
 }
 
-const ONLY_READS = new Set<Action["kind"]>(["read", "search", "think"]);
 /** For any other kind, a field that is called `path` need not be a file. */
 const ON_FILES = new Set<Action["kind"]>(["read", "search", "edit", "delete", "move"]);
 
 /** Deny beats ask, and ask beats allow. A deny matches any part; an allow needs every part; in doubt, ask. */
 export function judge(action: Action, rules: readonly Rule[], places: Places): Verdict {
-  if (rules.length === 0) return { decision: "ask", repeatable: ONLY_READS.has(action.kind) };
+  if (rules.length === 0) return { decision: "ask", repeatable: onlyReads(action.kind) };
   const it: Case = { action, places, ...effectsOf(action, places) };
   const thatSay = (decision: Rule["decision"]) => rules.filter((rule) => rule.decision === decision);
 
@@ -52,7 +51,7 @@ export function judge(action: Action, rules: readonly Rule[], places: Places): V
   }
 
   const repeatableRules = rules.filter((rule) => rule.repeatable);
-  const repeatable = ONLY_READS.has(action.kind) || covering(repeatableRules, it) !== undefined;
+  const repeatable = onlyReads(action.kind) || covering(repeatableRules, it) !== undefined;
   const doubted = denials.find(({ match }) => match === "maybe")?.rule;
   if (doubted) {
     return {

@@ -1,6 +1,6 @@
 import type { Socket } from "node:net";
 import { ThreadkeepError } from "@threadkeep/contract";
-import { type GitOptions, spawnGit } from "@threadkeep/internal/git/run";
+import { type GitOptions, spawnGit } from "./run.ts";
 
 export interface GitObject {
   oid: string;

@@ -3,12 +3,11 @@ import type { Readable, Writable } from "node:stream";
 import { ThreadkeepError } from "@threadkeep/contract";
 import { deadlineOf, watchDeadline } from "../async/deadlines.ts";
 import { trackDescendants } from "./descendants.ts";
+import { MARKER_VARIABLE } from "./marker.ts";
 import { openOutputPipe } from "./output-pipe.ts";
 import { listProcesses } from "./process-table.ts";
 import { spawnSupervisor, takePrestarted } from "./spawn-supervisor.ts";
 import type { Report, SupervisorConfig } from "./supervisor.ts";
-
-const MARKER_VARIABLE = "TK_SUPERVISOR";
 
 export interface SuperviseOptions {
   command: string[];

@@ -6,6 +6,7 @@ import {
   ThreadkeepError,
 } from "@threadkeep/contract";
 import { findProgram } from "../process/find-program.ts";
+import { MARKER_VARIABLE } from "../process/marker.ts";
 
 /** What any program needs to start, and the marks by which Threadkeep knows its descendants. */
 const BASIC_VARIABLES = [
@@ -13,7 +14,7 @@ const BASIC_VARIABLES = [
   "HOME",
   "TMPDIR",
   "LANG",
-  "TK_SUPERVISOR",
+  MARKER_VARIABLE,
   CONVERSATION_VARIABLE,
   DEPTH_VARIABLE,
 ];

@@ -1,6 +1,6 @@
-/** Words as a command line for a POSIX shell, each quoted if it needs to be. */
+import { quoteWord, singleQuoted } from "./quote-word.ts";
+
+/** Words as a command line for a POSIX shell. One with `=` is quoted, or it could pass for an assignment. */
 export function joinShellWords(words: readonly string[]): string {
-  return words
-    .map((word) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
-    .join(" ");
+  return words.map((word) => (word.includes("=") ? singleQuoted(word) : quoteWord(word))).join(" ");
 }

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync }
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { ThreadkeepError } from "@threadkeep/contract";
+import { CLOCK_TICK_MS } from "@threadkeep/internal/fs/clock-step";
 import { hasErrno, unlessMissing } from "@threadkeep/internal/fs/system-error";
 import { tryOrUndefined } from "@threadkeep/internal/try-or-undefined";
 
@@ -11,8 +12,6 @@ const ORPHAN_WAIT_MS = 5000;
 const ORPHAN_LIFE_MS = 10 * 60_000;
 /** Git itself, in `gc` for one, holds a ref's lock for far less than this. */
 const LOCK_GRACE_MS = 2000;
-/** File times come from a clock that ticks, and so lag behind ours. */
-const CLOCK_TICK_MS = 20;
 
 /** In a repository that keeps its refs in a reftable, every change takes this one lock. */
 export const REFTABLE_LOCK = "reftable/tables.list.lock";

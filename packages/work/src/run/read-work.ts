@@ -1,5 +1,6 @@
 import { type Backend, type EventQuery, type LogEvent, ThreadkeepError } from "@threadkeep/contract";
 import { foldWork, type WorkState, workEventTypes, workLabels } from "@threadkeep/contract/work";
+import { eventPages } from "@threadkeep/internal/log/event-pages";
 
 /** A run's state, or `not_found`. With `prior`, it reads only what is new. */
 export async function readWork(backend: Backend, runId: string, prior?: WorkState): Promise<WorkState> {
@@ -20,10 +21,6 @@ export async function readEvents(
   { type, after }: Pick<EventQuery, "type" | "after">,
 ): Promise<LogEvent[]> {
   const events: LogEvent[] = [];
-  for (let position = after; ; ) {
-    const page = await backend.getEvents(id, { type, after: position });
-    events.push(...page.events);
-    if (!page.more) return events;
-    position = page.cursor;
-  }
+  for await (const page of eventPages(backend, id, { type, after })) events.push(...page.events);
+  return events;
 }

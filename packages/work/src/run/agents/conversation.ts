@@ -3,7 +3,7 @@ import {
   type Conversation,
   type DriveResult,
   foldToolCall,
-  hasCode,
+  ignoreCodes,
   isTurnEnd,
   type Lease,
   type LogEvent,
@@ -31,10 +31,7 @@ export interface LastTurn {
 export const workspaceOf = (id: string) => ({ name: `work:${id}`, path: "." });
 
 export function findConversation(backend: Backend, id: string): Promise<Conversation | undefined> {
-  return backend.getConversation(id).catch((error) => {
-    if (!hasCode(error, "not_found")) throw error;
-    return undefined;
-  });
+  return backend.getConversation(id).catch(ignoreCodes("not_found"));
 }
 
 export async function lastTurnOf(backend: Backend, id: string): Promise<LastTurn | undefined> {

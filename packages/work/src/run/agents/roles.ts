@@ -1,6 +1,6 @@
 import { lstat } from "node:fs/promises";
 import { join, relative } from "node:path";
-import type { Profile, Rule, RunnerOptions } from "@threadkeep/contract";
+import { onlyReads, type Profile, type Rule, type RunnerOptions } from "@threadkeep/contract";
 import { haveSameContent } from "@threadkeep/internal/git/same-content";
 import type { RunContext } from "../run.ts";
 
@@ -32,12 +32,10 @@ export function trustInCopies(
   };
 }
 
-const ONLY_READS: Rule["kind"][] = ["read", "search", "think"];
-
 /** A reviewer's runner: no rule allows it more than to read, and a sandbox shows its files read-only. */
 export function readOnly({ rules, profiles = {}, sandbox }: RunnerOptions): Partial<RunnerOptions> {
   const limit = (all: Rule[] = []) =>
-    all.filter(({ decision, kind }) => decision !== "allow" || ONLY_READS.includes(kind));
+    all.filter(({ decision, kind }) => decision !== "allow" || onlyReads(kind));
   return {
     rules: limit(rules),
     profiles: Object.fromEntries(

@@ -1,5 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { ThreadkeepError } from "@threadkeep/contract";
+import { isPlainHttpSafe } from "@threadkeep/internal/net/loopback";
 import { tryParseJson } from "@threadkeep/internal/text/try-parse-json";
 import * as z from "zod";
 
@@ -108,7 +109,7 @@ export function createApi({ env, wait = (ms, signal) => setTimeout(ms, null, { s
 function addressOf(env: ApiOptions["env"]): URL {
   const address = env.GITHUB_API_URL || "https://api.github.com";
   const url = URL.canParse(address) ? new URL(address) : undefined;
-  const local = url?.protocol === "http:" && ["127.0.0.1", "[::1]", "localhost"].includes(url.hostname);
+  const local = url?.protocol === "http:" && isPlainHttpSafe(url);
   if (url && (url.protocol === "https:" || local) && url.href === url.origin + url.pathname) return url;
   throw new ThreadkeepError("invalid", "GITHUB_API_URL must be a plain https address.", {
     hint: "For GitHub Enterprise Server it is https://HOST/api/v3.",

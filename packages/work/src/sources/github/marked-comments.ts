@@ -1,4 +1,4 @@
-import { hasCode } from "@threadkeep/contract";
+import { ignoreCodes } from "@threadkeep/contract";
 import * as z from "zod";
 import type { Api } from "./api.ts";
 import type { Comment } from "./result-comment.ts";
@@ -6,6 +6,9 @@ import type { Comment } from "./result-comment.ts";
 const INSIDERS = ["OWNER", "MEMBER", "COLLABORATOR"];
 const userSchema = z.object({ login: z.string() });
 const permissionSchema = z.object({ permission: z.string() });
+
+/** An app's token has no user, and not every token may ask about another's access. */
+const unlessRefused = ignoreCodes("forbidden", "not_found");
 
 /** The first comment that starts with a marker. Anyone may comment on a public issue, so a stranger's does not count. */
 export type FindMarked = (
@@ -37,10 +40,4 @@ export function markedComments(api: Api, repository: string): FindMarked {
     }
     return undefined;
   };
-}
-
-/** An app's token has no user, and not every token may ask about another's access. */
-function unlessRefused(error: unknown): undefined {
-  if (hasCode(error, "forbidden") || hasCode(error, "not_found")) return undefined;
-  throw error;
 }

@@ -3,6 +3,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { type CheckpointSettings, type SavedWorkspace, toErrorInfo } from "@threadkeep/contract";
 import type { Activity, CaptureRequest, ChangeTracker } from "@threadkeep/contract/workspace";
 import { oneAtATime } from "@threadkeep/internal/async/one-at-a-time";
+import { CLOCK_TICK_MS } from "@threadkeep/internal/fs/clock-step";
 import { realPathOf } from "@threadkeep/internal/fs/real-path";
 import { storageFailure } from "@threadkeep/internal/fs/system-error";
 import type { TrackedCheckout } from "../checkout.ts";
@@ -20,9 +21,6 @@ import { createSecretCheck } from "./secrets.ts";
 import { createCheckpointStore } from "./store.ts";
 import { createSurveyor, type Survey } from "./survey.ts";
 import { createRules } from "./withholding.ts";
-
-/** File times come from a clock that ticks, and so lag behind ours. */
-const CLOCK_TICK_MS = 20;
 
 const TOO_LARGE =
   "This directory is too large to scan, so checkpoints cover only the files that edit tools name. Run in a project's own directory, or have git ignore what is not part of it.";
