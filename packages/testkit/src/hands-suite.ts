@@ -16,7 +16,7 @@ export function handsSuite(options: HandsSuiteOptions): Case[] {
   return toSuite((defer) => setUp(options, defer), { ...toolCases, ...resourceCases, ...endingCases });
 }
 
-type Bench = Awaited<ReturnType<typeof setUp>>;
+type HandsSubject = Awaited<ReturnType<typeof setUp>>;
 
 async function setUp({ create }: HandsSuiteOptions, defer: Defer) {
   const scratch = () => scratchDirectory(defer);
@@ -48,7 +48,7 @@ async function setUp({ create }: HandsSuiteOptions, defer: Defer) {
   return { workspace, scratch, provision, runaway, read };
 }
 
-const toolCases: Cases<Bench> = {
+const toolCases: Cases<HandsSubject> = {
   async "run gives both streams in order, and a failure begins with its exit code"({ provision, workspace }) {
     const { run, execute } = provision();
     assert.equal(await run("pwd; echo é >&2; echo c >/dev/stderr; cat"), `${workspace}\né\nc\n`);
@@ -120,7 +120,7 @@ const toolCases: Cases<Bench> = {
   },
 };
 
-const resourceCases: Cases<Bench> = {
+const resourceCases: Cases<HandsSubject> = {
   async "a repository is checked out at its commit, and files never replace one"({ provision, scratch }) {
     const url = scratch();
     const git = (...args: string[]) =>
@@ -175,7 +175,7 @@ const resourceCases: Cases<Bench> = {
   },
 };
 
-const endingCases: Cases<Bench> = {
+const endingCases: Cases<HandsSubject> = {
   async "cancel ends the whole process tree"({ provision, runaway }) {
     const { execute, run } = provision();
     const { command, started, assertGone } = runaway();

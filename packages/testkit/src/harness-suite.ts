@@ -49,7 +49,7 @@ export function harnessSuite(options: HarnessSuiteOptions): Case[] {
   });
 }
 
-type Bench = Awaited<ReturnType<typeof setUp>>;
+type HarnessSubject = Awaited<ReturnType<typeof setUp>>;
 type Answer = (request: ApprovalRequest) => Promise<ApprovalAnswer>;
 
 async function setUp({ create, env: given }: HarnessSuiteOptions, defer: Defer) {
@@ -153,7 +153,7 @@ function assertWellFormed(events: AgentEvent[]): void {
   }
 }
 
-const replyCases = ({ reply }: HarnessSuiteOptions): Cases<Bench> => ({
+const replyCases = ({ reply }: HarnessSuiteOptions): Cases<HarnessSubject> => ({
   async "the descriptor is valid, and the harness is ready"({ harness, env }) {
     harnessDescriptorSchema.parse(harness.descriptor);
     assert.equal((await harness.check?.(env))?.ready ?? true, true);
@@ -184,7 +184,10 @@ const replyCases = ({ reply }: HarnessSuiteOptions): Cases<Bench> => ({
   },
 });
 
-const approvalCases = ({ message, creates }: NonNullable<HarnessSuiteOptions["approval"]>): Cases<Bench> => ({
+const approvalCases = ({
+  message,
+  creates,
+}: NonNullable<HarnessSuiteOptions["approval"]>): Cases<HarnessSubject> => ({
   async "an action is asked about, in full, before it runs"({ open, exists }) {
     let ranEarly = false;
     const turn = startTurn(await open(), message, async () => {
@@ -231,7 +234,7 @@ const approvalCases = ({ message, creates }: NonNullable<HarnessSuiteOptions["ap
   },
 });
 
-const hangCases = ({ message, says }: NonNullable<HarnessSuiteOptions["hang"]>): Cases<Bench> => ({
+const hangCases = ({ message, says }: NonNullable<HarnessSuiteOptions["hang"]>): Cases<HarnessSubject> => ({
   async "output streams while a turn runs, and the turn ends when its signal aborts"({ open }) {
     const turn = startTurn(await open(), message);
     await turn.before(turn.hasSaid(says), `it said "${says}"`);
@@ -248,7 +251,7 @@ const hangCases = ({ message, says }: NonNullable<HarnessSuiteOptions["hang"]>):
   },
 });
 
-const resumeCases = ({ reply }: HarnessSuiteOptions): Cases<Bench> => ({
+const resumeCases = ({ reply }: HarnessSuiteOptions): Cases<HarnessSubject> => ({
   async "a closed session is resumed by its id, without repeating its history"({ open }) {
     const first = await open();
     const before = await assertReplies(first, reply);
@@ -262,7 +265,7 @@ const resumeCases = ({ reply }: HarnessSuiteOptions): Cases<Bench> => ({
   },
 });
 
-const freshSessionCases: Cases<Bench> = {
+const freshSessionCases: Cases<HarnessSubject> = {
   async "a harness that cannot resume never says that it did"({ open }) {
     const first = await open();
     await first.close();

@@ -5,12 +5,12 @@ import type { EnvFileWatcher } from "@threadkeep/contract/workspace";
 import { commandOf, pathsOf } from "@threadkeep/internal/approval/action";
 import { ancestorsOf, isWithin } from "@threadkeep/internal/paths";
 import { createEnvFileFinder, isEnvFile, readIfChanged } from "./env-files.ts";
-import type { Location } from "./location.ts";
+import type { LocalLocation } from "./location.ts";
 
 const MAX_FILES = 500;
 
 export function watchEnvFiles(
-  { root, cwd, copyOf }: Location,
+  { root, cwd, copyOf }: LocalLocation,
   onText: (text: string) => void,
 ): EnvFileWatcher {
   /** The version of each file that was found, by path. One that could not be read has none. */

@@ -5,7 +5,7 @@ import type { WorkspaceLocation } from "@threadkeep/contract/workspace";
 import { askGit } from "@threadkeep/internal/git/run";
 import { isWithin } from "@threadkeep/internal/paths";
 
-export interface Location extends WorkspaceLocation {
+export interface LocalLocation extends WorkspaceLocation {
   /** In a conversation's own work tree: its top, and the top of the checkout that it was made from. */
   copyOf?: { top: string; original: string };
 }
@@ -35,7 +35,7 @@ export async function findLocation(
   workspace: WorkspaceRef | undefined,
   options: WorkspaceOptions,
   { worktree = false }: { worktree?: boolean } = {},
-): Promise<Location> {
+): Promise<LocalLocation> {
   const { project = process.cwd(), roots = {} } = options;
   if (options.cwd !== undefined || !workspace) {
     const cwd = await requireDirectory(options.cwd ?? project);
@@ -113,7 +113,7 @@ async function isRenamed(
   return (await git(here.root, "cat-file", "-e", "--end-of-options", `${baseCommit}^{commit}`)) !== undefined;
 }
 
-async function locationIn(root: string, { path }: WorkspaceRef): Promise<Location | undefined> {
+async function locationIn(root: string, { path }: WorkspaceRef): Promise<LocalLocation | undefined> {
   const cwd = await directory(join(root, path));
   return cwd !== undefined && isWithin(cwd, root) ? { root, cwd, notes: [] } : undefined;
 }

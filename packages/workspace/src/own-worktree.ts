@@ -10,18 +10,18 @@ import { fetchCommits } from "./checkpoints/git/restore-commits.ts";
 import { findUnseen } from "./checkpoints/history/seen.ts";
 import { openCheckout } from "./git/checkout.ts";
 import { undoAreaOf } from "./local-data.ts";
-import type { Location } from "./location.ts";
+import type { LocalLocation } from "./location.ts";
 import { enterWorktree } from "./worktree.ts";
 
-const hasWorktree = ({ root }: Location, id: string) =>
+const hasWorktree = ({ root }: LocalLocation, id: string) =>
   [root, ...ancestorsOf(root)].some((top) => existsSync(join(worktreePlace(top, id).path, ".git")));
 
 /** One that is made now starts at the log's commit, so that the work needs no merge. */
 export async function enterOwnWorktree(
-  location: Location,
+  location: LocalLocation,
   log: CheckpointLog,
   options: { baseCommit?: string; gitFrom: string },
-): Promise<Location> {
+): Promise<LocalLocation> {
   const main =
     log.lastSeq > 0 && !hasWorktree(location, log.id) ? await openCheckout(options.gitFrom) : undefined;
   const logged = main && (await fetchCommits(main, log, await log.read(0), false));
@@ -30,10 +30,10 @@ export async function enterOwnWorktree(
 
 /** The work tree, if there is one that has held this very conversation. It makes none. */
 export async function findOwnWorktree(
-  location: Location,
+  location: LocalLocation,
   log: CheckpointLog,
   options: WorkspaceOptions | undefined,
-): Promise<Location | undefined> {
+): Promise<LocalLocation | undefined> {
   if (log.lastSeq === 0 || !hasWorktree(location, log.id)) return undefined;
   const own = await enterWorktree(location, { id: log.id, gitFrom: location.root }).catch(() => undefined);
   const checkout = own && (await openTrackedCheckout(own.root, log, undoAreaOf(options, log.nonce)));

@@ -2,12 +2,12 @@ import { lstat, realpath } from "node:fs/promises";
 import { dirname, join, relative, sep } from "node:path";
 import type { RunnerOptions } from "@threadkeep/contract";
 import { haveSameContent } from "@threadkeep/internal/git/same-content";
-import type { Location } from "./location.ts";
+import type { LocalLocation } from "./location.ts";
 
 /** The agent's project files, from where it runs up to the root, that the user has not trusted. */
 export async function findUntrustedFiles(
   names: readonly string[],
-  location: Location,
+  location: LocalLocation,
   options: Pick<RunnerOptions, "isTrusted" | "env">,
 ): Promise<string[]> {
   const { isTrusted = async () => false, env = process.env } = options;
@@ -29,7 +29,7 @@ export async function findUntrustedFiles(
 }
 
 /** Trust in a checkout's file extends to an exact copy in a conversation's work tree. */
-async function identicalOriginal(path: string, { copyOf }: Location): Promise<string | undefined> {
+async function identicalOriginal(path: string, { copyOf }: LocalLocation): Promise<string | undefined> {
   if (!copyOf || !path.startsWith(copyOf.top + sep) || (await lstat(path)).isSymbolicLink()) return undefined;
   const original = join(copyOf.original, relative(copyOf.top, path));
   return (await haveSameContent(original, path, copyOf.top)) ? original : undefined;

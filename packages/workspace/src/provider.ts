@@ -4,7 +4,7 @@ import { watchEnvFiles } from "./env-file-watcher.ts";
 import { followLinks } from "./links.ts";
 import { listFiles } from "./list-files.ts";
 import { sandboxHome, undoDirectoryOf } from "./local-data.ts";
-import { findLocation, type Location, liesInAny, workspaceNames } from "./location.ts";
+import { findLocation, type LocalLocation, liesInAny, workspaceNames } from "./location.ts";
 import { announcePresence } from "./presence.ts";
 import { digestFilesOf } from "./profile-files.ts";
 import { findUntrustedFiles } from "./project-files.ts";
@@ -27,7 +27,7 @@ export function localWorkspaces(options: Options): WorkspaceProvider {
   };
 }
 
-function withOriginal(location: Location, { workspace: { copyOf } = {} }: Options): Location {
+function withOriginal(location: LocalLocation, { workspace: { copyOf } = {} }: Options): LocalLocation {
   return copyOf === undefined ? location : { ...location, copyOf: { top: location.root, original: copyOf } };
 }
 

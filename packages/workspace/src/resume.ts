@@ -8,14 +8,14 @@ import { openTrackedCheckout } from "./checkpoints/checkout.ts";
 import { rebuild } from "./checkpoints/history/rebuild.ts";
 import { findUnseen } from "./checkpoints/history/seen.ts";
 import { undoAreaOf, undoDirectoryOf } from "./local-data.ts";
-import type { Location } from "./location.ts";
+import type { LocalLocation } from "./location.ts";
 import { enterOwnWorktree, findOwnWorktree } from "./own-worktree.ts";
 import { resumeBundle } from "./saved-work/saved-work.ts";
 
 type Options = Pick<RunnerOptions, "store" | "workspace" | "env" | "claim" | "sandbox">;
 
 export interface Resumed {
-  location: Location;
+  location: LocalLocation;
   /** What became of work from elsewhere. */
   restored?: string;
   track?(options: Pick<TrackerOptions, "findSecrets" | "takeNotes">): ChangeTracker;
@@ -31,10 +31,10 @@ export async function resumeWork(
   const { env = process.env, workspace: settings } = options;
   const inOwnWorktree = () =>
     enterOwnWorktree(request.location, log, { baseCommit: ref?.baseCommit, gitFrom });
-  const open = ({ root }: Location) => openTrackedCheckout(root, log, undoAreaOf(settings, log.nonce));
+  const open = ({ root }: LocalLocation) => openTrackedCheckout(root, log, undoAreaOf(settings, log.nonce));
 
   const existing = worktree ? undefined : await findOwnWorktree(request.location, log, settings);
-  let location: Location = worktree
+  let location: LocalLocation = worktree
     ? await inOwnWorktree()
     : (worktree === undefined && existing) || request.location;
   let checkout = await open(location);
@@ -114,7 +114,7 @@ export async function resumeWork(
   }
 }
 
-async function holdsOtherWork({ root }: Location): Promise<boolean> {
+async function holdsOtherWork({ root }: LocalLocation): Promise<boolean> {
   return Boolean(
     await askGit(["status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=all"], {
       cwd: root,

@@ -5,12 +5,12 @@ import { type Profile, type SandboxOptions, ThreadkeepError } from "@threadkeep/
 import type { Resources } from "@threadkeep/contract/hands";
 import { askGit } from "@threadkeep/internal/git/run";
 import { ancestorsOf, isWithin } from "@threadkeep/internal/paths";
-import type { Location } from "./location.ts";
+import type { LocalLocation } from "./location.ts";
 import { filesOf } from "./profile-files.ts";
 
 /** What a sandbox shows of this machine's files. The hands keep git's own files from being changed. */
 export async function planView(
-  { root, cwd }: Location,
+  { root, cwd }: LocalLocation,
   { readOnly, directories = [], hidden = [] }: SandboxOptions,
   profile?: Profile,
 ): Promise<Pick<Resources, "directories" | "hidden">> {

@@ -9,16 +9,16 @@ import { withWorktreeLock } from "@threadkeep/internal/git/worktree-lock";
 import { worktreePlace } from "@threadkeep/internal/git/worktree-place";
 import { isWithin } from "@threadkeep/internal/paths";
 import { hasCommit, openCheckout } from "./git/checkout.ts";
-import type { Location } from "./location.ts";
+import type { LocalLocation } from "./location.ts";
 
 /**
  * The same place in the conversation's own work tree, which is made on first use. One that was moved or
  * copied along with its repository keeps its files, and is tied to the repository that it is now in.
  */
 export async function enterWorktree(
-  location: Location,
+  location: LocalLocation,
   { id, baseCommit, gitFrom }: { id: string; baseCommit?: string; gitFrom: string },
-): Promise<Location> {
+): Promise<LocalLocation> {
   const main = await openCheckout(gitFrom);
   if (!main) {
     throw new ThreadkeepError(

@@ -19,7 +19,7 @@ import {
 /** The types that {@link foldWork} reads, for a query. */
 export const workEventTypes = ["work.*", "approval.decided", "turn.cancelled"];
 
-type Draft = RunRecord & { histories: Map<string, TaskHistory> };
+type MutableRun = RunRecord & { histories: Map<string, TaskHistory> };
 
 const KEEPS_ATTEMPTS = [WORK_TAKEN_UP, WORK_DENIED];
 
@@ -30,7 +30,7 @@ const EMPTY: WorkState = { seq: 0, approvedRevisions: [], histories: new Map() }
  * over those that it does not know or has seen. A call costs its events plus the tasks, so pass batches.
  */
 export function foldWork(events: Iterable<LogEvent>, prior: WorkState = EMPTY): WorkState {
-  let draft: Draft | undefined;
+  let draft: MutableRun | undefined;
   for (const event of events) {
     if (event.seq <= (draft ?? prior).seq) continue;
     const own = parseWorkEvent(event);
@@ -43,7 +43,7 @@ export function foldWork(events: Iterable<LogEvent>, prior: WorkState = EMPTY): 
   return draft ? { ...draft, view: viewOf(draft) } : prior;
 }
 
-function applyDecision(run: Draft, event: LogEvent): void {
+function applyDecision(run: MutableRun, event: LogEvent): void {
   if (event.type === "approval.decided") {
     if (!run.plan || event.turnId !== run.plan.turnId) return;
     if (event.data.decision === "allow")
@@ -62,7 +62,7 @@ function applyDecision(run: Draft, event: LogEvent): void {
   }
 }
 
-function apply(run: Draft, { type, data }: WorkEvent, turnId: string | undefined): void {
+function apply(run: MutableRun, { type, data }: WorkEvent, turnId: string | undefined): void {
   switch (type) {
     case "work.listed": {
       const before = data.from > 0 ? (run.listing?.tasks ?? []) : [];
@@ -129,7 +129,7 @@ function apply(run: Draft, { type, data }: WorkEvent, turnId: string | undefined
   }
 }
 
-function moveHead(run: Draft, { commit, broken }: { commit: string; broken?: Breakage[] }): void {
+function moveHead(run: MutableRun, { commit, broken }: { commit: string; broken?: Breakage[] }): void {
   run.head = commit;
   run.isChecked = broken !== undefined;
   run.restored = undefined;
@@ -148,7 +148,7 @@ function moveHead(run: Draft, { commit, broken }: { commit: string; broken?: Bre
 }
 
 /** The tasks of a new plan whose results were not kept passing under the plan before it. */
-function restoredBy(run: Draft, tasks: readonly PlannedTask[]): string[] {
+function restoredBy(run: MutableRun, tasks: readonly PlannedTask[]): string[] {
   const kept = new Map(run.plan?.tasks.map(({ id, digest }) => [id, digest]));
   for (const id of run.restored ?? []) kept.delete(id);
   return tasks
@@ -159,9 +159,14 @@ function restoredBy(run: Draft, tasks: readonly PlannedTask[]): string[] {
     .map(({ id }) => id);
 }
 
-const historyOf = (run: Draft, taskId: string) => run.histories.get(taskId) ?? { attempts: [], results: [] };
+const historyOf = (run: MutableRun, taskId: string) =>
+  run.histories.get(taskId) ?? { attempts: [], results: [] };
 
-function amend(run: Draft, which: { taskId: string; attempt: number }, change: Partial<AttemptState>): void {
+function amend(
+  run: MutableRun,
+  which: { taskId: string; attempt: number },
+  change: Partial<AttemptState>,
+): void {
   const { attempts, results } = historyOf(run, which.taskId);
   const amended = attempts.map((it) => (it.number === which.attempt ? { ...it, ...change } : it));
   run.histories.set(which.taskId, { attempts: amended, results });

@@ -4,7 +4,7 @@ import type { Command } from "../core/commands.ts";
 import { notFound } from "../core/refusals.ts";
 import type { State } from "../core/state.ts";
 import { summarize } from "../core/summary.ts";
-import { type Commit, type Plan, planWrite, type Request } from "./plan.ts";
+import { type Commit, planWrite, type Request, type WritePlan } from "./plan.ts";
 import { recall } from "./recall.ts";
 import { replay } from "./replay.ts";
 import { hasLanded, type RetryPolicy, retrying } from "./retry.ts";
@@ -67,7 +67,7 @@ export function openConversationLog(id: string, options: LogOptions): Conversati
     loaded = true;
   }
 
-  function write(entries: Plan["entries"], state: State, batch: Waiter[]): Promise<boolean> {
+  function write(entries: WritePlan["entries"], state: State, batch: Waiter[]): Promise<boolean> {
     const attachments = new Map(batch.flatMap((waiter) => [...(waiter.attachments ?? [])]));
     const append = {
       after: known?.head ?? null,
@@ -86,7 +86,7 @@ export function openConversationLog(id: string, options: LogOptions): Conversati
     return retrying(options, () => recall(store, state, references));
   }
 
-  async function commit(batch: Waiter[]): Promise<Plan> {
+  async function commit(batch: Waiter[]): Promise<WritePlan> {
     const deadline = clock.now() + RACE_DEADLINE_MS;
     // A successful append proves that our state was current. Without one, read the head to be sure.
     for (let fresh = false; ; fresh = true) {

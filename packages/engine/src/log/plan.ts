@@ -16,7 +16,7 @@ export interface Commit {
   events: LogEvent[];
 }
 
-export interface Plan {
+export interface WritePlan {
   /** One for each request that fitted into this write, in order. */
   outcomes: (Commit | { error: unknown })[];
   entries: LogEntry[];
@@ -29,8 +29,8 @@ export function planWrite(
   state: State | undefined,
   requests: readonly Request[],
   context: DecisionContext,
-): Plan {
-  const plan: Plan = { outcomes: [], entries: [], size: 0, state };
+): WritePlan {
+  const plan: WritePlan = { outcomes: [], entries: [], size: 0, state };
   const at = new Date(context.now).toISOString();
 
   for (const { command, actor } of requests) {

@@ -36,12 +36,12 @@ export function findInEvents(events: LogEvent[], needle: string, range: Range): 
     // Once there are enough, only an earlier match can displace one.
     const lastSeq = hits[range.most - 1]?.position.seq ?? range.lastSeq;
     const more = findInPassage(passage, needle, { ...range, lastSeq });
-    if (more.length > 0) hits = [...hits, ...more].sort(bySpot).slice(0, range.most);
+    if (more.length > 0) hits = [...hits, ...more].sort(byPosition).slice(0, range.most);
   }
   return hits;
 }
 
-const bySpot = ({ position: a }: Hit, { position: b }: Hit) => a.seq - b.seq || a.offset - b.offset;
+const byPosition = ({ position: a }: Hit, { position: b }: Hit) => a.seq - b.seq || a.offset - b.offset;
 
 export function findInTitle(title: string, needle: string): Snippet | undefined {
   const [span] = spansOf(title, needle);

@@ -8,10 +8,10 @@ import {
 import { notFound } from "../core/refusals.ts";
 import type { Logs } from "../log/logs.ts";
 import { summaries } from "../log/summaries.ts";
-import { formatBookmark, parseBookmark, type SearchCursor } from "./bookmark.ts";
+import { formatCursor, parseCursor, type SearchCursor } from "./cursor.ts";
 import { findInEvents, findInTitle, type TextPosition } from "./find.ts";
 import { fold } from "./fold.ts";
-import { skipIfUnreadable, stretches } from "./stretches.ts";
+import { skipIfUnreadable, textPages } from "./text-pages.ts";
 
 const DEFAULT_MATCHES = 50;
 const MOST_MATCHES = 500;
@@ -50,7 +50,7 @@ export async function search(store: Store, logs: Logs, request: SearchRequest): 
     if (inTitle) add({ seq: 1, at: createdAt, source: "title", ...inTitle });
     if (matches.length >= limit) return { row, given, position };
 
-    for await (const { events, lastSeq, isLast, chars } of stretches(store, row.id, position.seq)) {
+    for await (const { events, lastSeq, isLast, chars } of textPages(store, row.id, position.seq)) {
       const most = Math.min(limit - matches.length, quota - given);
       if (most <= 0) break;
       const hits = findInEvents(events, needle, { after: position, lastSeq, most });
@@ -66,30 +66,30 @@ export async function search(store: Store, logs: Logs, request: SearchRequest): 
 
   // Accents alone fold to nothing, which would be found everywhere.
   if (needle === "") return { matches };
-  let bookmark: SearchCursor | undefined;
+  let cursor: SearchCursor | undefined;
   for await (const candidate of candidates(store, logs, request)) {
-    if (bookmark && mustStop()) return { matches, next: formatBookmark(bookmark) };
-    bookmark = await lookThrough(candidate);
-    if (bookmark.position) return { matches, next: formatBookmark(bookmark) };
+    if (cursor && mustStop()) return { matches, next: formatCursor(cursor) };
+    cursor = await lookThrough(candidate);
+    if (cursor.position) return { matches, next: formatCursor(cursor) };
   }
   return { matches };
 }
 
 async function* candidates(store: Store, logs: Logs, request: SearchRequest): AsyncGenerator<Candidate> {
   const { conversationId, prefix } = request;
-  const bookmark = parseBookmark(request);
+  const cursor = parseCursor(request);
 
   // Asked for by id: if it has changed since the last page, the list has it somewhere else.
-  if (bookmark?.position) {
-    yield { ...(await describe(logs, bookmark.row.id)), ...bookmark };
-  } else if (!bookmark && conversationId?.startsWith(prefix ?? "")) {
+  if (cursor?.position) {
+    yield { ...(await describe(logs, cursor.row.id)), ...cursor };
+  } else if (!cursor && conversationId?.startsWith(prefix ?? "")) {
     const { missing, updatedAt, ...details } = await describe(logs, conversationId);
     if (missing) throw notFound(conversationId);
     yield { ...details, row: { id: conversationId, updatedAt }, given: 0 };
   }
   if (conversationId !== undefined) return;
 
-  const query = { prefix, limit: limits.pageConversations, after: bookmark?.row };
+  const query = { prefix, limit: limits.pageConversations, after: cursor?.row };
   for await (const { row, conversation } of summaries(store, logs, query)) {
     yield { row, title: conversation.title, createdAt: conversation.createdAt, given: 0 };
   }

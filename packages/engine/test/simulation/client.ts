@@ -5,7 +5,7 @@ import type { Situation } from "./situations.ts";
 import type { Process, World } from "./world.ts";
 
 /** What a client has on its own disk, and so still knows after a crash. */
-export interface Notebook {
+export interface FollowerState {
   following: string;
   seen?: LogEvent;
 }
@@ -176,23 +176,23 @@ export async function work(client: Client): Promise<void> {
   }
 }
 
-/** Follows one conversation from where the notebook left off. */
-export async function follow(client: Client, notebook: Notebook): Promise<void> {
+/** Follows one conversation from where this follower left off. */
+export async function follow(client: Client, follower: FollowerState): Promise<void> {
   const { world, models, process, backend } = client;
-  const { entries } = models.get(notebook.following) as Model;
+  const { entries } = models.get(follower.following) as Model;
   for (; ; await process.sleep(300)) {
-    const { seen } = notebook;
+    const { seen } = follower;
     if (seen) world.reach("follower resumed", process.name);
     try {
       const after = seen && `${seen.seq}.${seen.hash.slice(0, 16)}`;
-      for await (const event of backend.follow(notebook.following, { after })) {
-        const due = notebook.seen?.seq ?? 0;
+      for await (const event of backend.follow(follower.following, { after })) {
+        const due = follower.seen?.seq ?? 0;
         world.check(
           event.hash === entries[due]?.event.hash,
           "followers see the log's order",
           `${process.name} got event ${event.seq} after ${due}.`,
         );
-        notebook.seen = event;
+        follower.seen = event;
         if (world.random.chance(0.05)) await process.sleep(world.random.between(0, 500));
       }
     } catch (error) {

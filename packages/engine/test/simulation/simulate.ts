@@ -1,7 +1,7 @@
 import { hasCode, type Runner } from "@threadkeep/contract";
 import { createBackend, createRunner } from "../../src/index.ts";
 import { createAgent, RULES } from "./agent.ts";
-import { type Client, follow, type Notebook, work } from "./client.ts";
+import { type Client, type FollowerState, follow, work } from "./client.ts";
 import { createModel } from "./model.ts";
 import { createSharedStore } from "./store.ts";
 import { createWorkspaces, type Disks } from "./workspace.ts";
@@ -27,7 +27,7 @@ export async function simulate(seed: number, onTrace?: (line: string) => void): 
   const models = new Map(ids.map((id) => [id, createModel(world)]));
   const shared = createSharedStore(world, models);
   const messages: Client["messages"] = [];
-  const notebooks: Notebook[] = [];
+  const followers: FollowerState[] = [];
   let over = false;
 
   function onError(error: unknown): void {
@@ -38,7 +38,7 @@ export async function simulate(seed: number, onTrace?: (line: string) => void): 
   function clientPost(): Post {
     // Followers in one process share their reads.
     const own = Array.from({ length: random.between(1, 2) }, () => ({ following: random.pick(ids) }));
-    notebooks.push(...own);
+    followers.push(...own);
     return {
       role: "client",
       start(process) {
@@ -46,7 +46,7 @@ export async function simulate(seed: number, onTrace?: (line: string) => void): 
         const backend = createBackend({ store: shared.connect(process), clock, actor: name, env: {} });
         const client = { world, models, process, backend, messages };
         void work(client);
-        for (const notebook of own) void follow(client, notebook);
+        for (const follower of own) void follow(client, follower);
       },
     };
   }
@@ -129,7 +129,7 @@ export async function simulate(seed: number, onTrace?: (line: string) => void): 
 
   const turnsEnded = () => ids.every((id) => !models.get(id)?.currentTurn());
   const followersCaughtUp = () =>
-    notebooks.every(({ following, seen }) => (seen?.seq ?? 0) === models.get(following)?.entries.length);
+    followers.every(({ following, seen }) => (seen?.seq ?? 0) === models.get(following)?.entries.length);
   const runnersClosed = () => [...leaving].every(({ alive }) => !alive);
 
   process.on("unhandledRejection", onError);

@@ -12,7 +12,7 @@ const LOCK_TIMEOUT_MS = 60_000;
 
 const journalSchema = z.object({ v: z.literal(1), steps: z.array(stepSchema).max(JOURNAL_LIMITS.steps) });
 
-export interface Plan<Result> {
+export interface PlannedChange<Result> {
   /** Undoes what an interrupted operation had done. */
   undo: Step[];
   /** Files that it had written, and that someone has edited since. They stay. */
@@ -24,7 +24,7 @@ export interface Plan<Result> {
 const journalIn = (home: string) => join(home, "journal.json");
 
 /** What `transact` would do. It writes nothing. */
-export function plan<Result>(home: string, build: (draft: Draft) => Result): Plan<Result> {
+export function plan<Result>(home: string, build: (draft: Draft) => Result): PlannedChange<Result> {
   const planner = createDraft();
   const kept = planUndoing(readJournal(home) ?? [], planner);
   const undo = planner.takeSteps();
@@ -46,7 +46,10 @@ export function plan<Result>(home: string, build: (draft: Draft) => Result): Pla
  * Does all of a change or none of it. The steps are on disk, in `home`, before the first is taken;
  * if the process dies, the next transaction undoes those that were. With nothing to do, it writes nothing.
  */
-export async function transact<Result>(home: string, build: (draft: Draft) => Result): Promise<Plan<Result>> {
+export async function transact<Result>(
+  home: string,
+  build: (draft: Draft) => Result,
+): Promise<PlannedChange<Result>> {
   try {
     if (!statIfAny(journalIn(home))) {
       const unlocked = plan(home, build);

@@ -7,7 +7,7 @@ import { MARKER_VARIABLE } from "./marker.ts";
 import { openOutputPipe } from "./output-pipe.ts";
 import { listProcesses } from "./process-table.ts";
 import { spawnSupervisor, takePrestarted } from "./spawn-supervisor.ts";
-import type { Report, SupervisorConfig } from "./supervisor.ts";
+import type { SupervisorConfig, SupervisorReport } from "./supervisor.ts";
 
 export interface SuperviseOptions {
   command: string[];
@@ -137,7 +137,7 @@ function configFor({
   };
 }
 
-function onReport(reports: Readable, listener: (report: Report) => void): void {
+function onReport(reports: Readable, listener: (report: SupervisorReport) => void): void {
   let rest = "";
   reports.setEncoding("utf8").on("data", (chunk: string) => {
     const lines = (rest + chunk).split("\n");
@@ -146,7 +146,10 @@ function onReport(reports: Readable, listener: (report: Report) => void): void {
   });
 }
 
-function errorFor(report: Extract<Report, { type: "failed" | "lapsed" }>, options: SuperviseOptions) {
+function errorFor(
+  report: Extract<SupervisorReport, { type: "failed" | "lapsed" }>,
+  options: SuperviseOptions,
+) {
   const [program] = options.command;
   if (report.type === "lapsed") {
     return new ThreadkeepError(

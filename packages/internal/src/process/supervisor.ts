@@ -21,7 +21,7 @@ export interface SupervisorConfig {
   deadline: Deadline;
 }
 
-export type Report =
+export type SupervisorReport =
   | { type: "started" }
   | { type: "failed"; code?: string; message: string }
   | { type: "lapsed" }
@@ -45,7 +45,7 @@ function runSupervisor(
   const ignore = () => {};
   process.title = "threadkeep-supervisor";
 
-  function report(message: Report) {
+  function report(message: SupervisorReport) {
     try {
       writeSync(1, `${JSON.stringify(message)}\n`);
     } catch {

@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { tryLock } from "@threadkeep/internal/fs/file-lock";
-import type { Repository } from "./repository.ts";
+import type { StoreRepository } from "./repository.ts";
 
 const WRITES_BETWEEN_LOOKS = 64;
 /** Loose objects in one of git's 256 object directories, so about 2,000 in all. */
@@ -13,7 +13,7 @@ const REPACK = ["repack", "-d", "-l", "-n", "-q", "--no-write-bitmap-index", "--
  * Each commit leaves loose objects, and git packs them only after commands that a store never runs.
  * This packs them in the background. It drops no object, and leaves large packs as they are.
  */
-export function createPacking(repository: Repository, lockPath: string) {
+export function createPacking(repository: StoreRepository, lockPath: string) {
   // Start the count at random, so that processes which write little still pack now and then.
   let writes = Math.floor(Math.random() * WRITES_BETWEEN_LOOKS);
   let running: Promise<void> | undefined;

@@ -16,8 +16,8 @@ const CONFIG = [
 ].flatMap((setting) => ["-c", setting]);
 
 export type RunOptions = Partial<GitOptions>;
-export type Repository = ReturnType<typeof openRepository>;
-export type Location = Awaited<ReturnType<typeof locateRepository>>;
+export type StoreRepository = ReturnType<typeof openRepository>;
+export type RepositoryPaths = Awaited<ReturnType<typeof locateRepository>>;
 
 /** Finds the git directory that all worktrees of a repository share. */
 export async function locateRepository(directory: string) {
@@ -58,6 +58,6 @@ export function parseRefs(text: string): Map<string, string> {
   return new Map([...text.matchAll(/^([0-9a-f]+)\s(\S+)$/gm)].map(([, oid = "", ref = ""]) => [ref, oid]));
 }
 
-export async function listRefs(repository: Repository, prefix: string): Promise<Map<string, string>> {
+export async function listRefs(repository: StoreRepository, prefix: string): Promise<Map<string, string>> {
   return parseRefs(await repository.output(["for-each-ref", "--format=%(objectname) %(refname)", prefix]));
 }

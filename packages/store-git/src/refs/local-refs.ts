@@ -6,14 +6,14 @@ import { createReadBarrier } from "@threadkeep/internal/fs/read-barrier";
 import { hasErrno } from "@threadkeep/internal/fs/system-error";
 import { commitStream, FAST_IMPORT } from "../git/fast-import.ts";
 import { createPacking } from "../git/packing.ts";
-import { type Location, listRefs, openRepository } from "../git/repository.ts";
+import { listRefs, openRepository, type RepositoryPaths } from "../git/repository.ts";
 import type { RefNames } from "../ref-names.ts";
 import { createCommitCache } from "./commit-cache.ts";
 import { createRefLocks } from "./ref-locks.ts";
 import type { Refs } from "./refs.ts";
 
 /** The repository's own refs. Writers take a kernel lock; readers need none, and create nothing. */
-export function createLocalRefs({ gitDir, stateDir }: Location, names: RefNames): Refs {
+export function createLocalRefs({ gitDir, stateDir }: RepositoryPaths, names: RefNames): Refs {
   const repository = openRepository(gitDir);
   const { objects } = repository;
   const locks = createRefLocks(join(stateDir, "locks"));

@@ -15,7 +15,7 @@ export interface Held extends ReturnType<typeof writersOf> {
   holdPlace(): void;
 }
 
-interface Line {
+interface Queue {
   last: Promise<unknown>;
   users: number;
   lock?: FairLock;
@@ -26,17 +26,17 @@ export type RefLocks = ReturnType<typeof createRefLocks>;
 
 /** One writer at a time for each name, among all processes and worktrees. Not re-entrant. */
 export function createRefLocks(directory: string) {
-  const lines = new Map<string, Line>();
+  const queues = new Map<string, Queue>();
 
-  async function locked<Result>(name: string, line: Line, work: (held: Held) => Promise<Result>) {
+  async function locked<Result>(name: string, queue: Queue, work: (held: Held) => Promise<Result>) {
     const path = join(directory, shortHash(name));
-    if (!line.lock?.isCurrent()) {
-      line.lock?.close();
-      line.lock = undefined;
+    if (!queue.lock?.isCurrent()) {
+      queue.lock?.close();
+      queue.lock = undefined;
       mkdirSync(directory, { recursive: true });
-      line.lock = await openFairLock(path, "create");
+      queue.lock = await openFairLock(path, "create");
     }
-    const { lock } = line;
+    const { lock } = queue;
     if (!lock) throw storageFailure("its directory does not exist", `open the lock ${path}`);
     await lock.acquire("exclusive", TIMEOUT_MS);
     lock.givePlaceUp();
@@ -47,32 +47,32 @@ export function createRefLocks(directory: string) {
     }
   }
 
-  function drop(name: string, line: Line): void {
-    clearTimeout(line.linger);
-    if (line.users > 0 || lines.get(name) !== line) return;
-    line.lock?.close();
-    lines.delete(name);
+  function drop(name: string, queue: Queue): void {
+    clearTimeout(queue.linger);
+    if (queue.users > 0 || queues.get(name) !== queue) return;
+    queue.lock?.close();
+    queues.delete(name);
   }
 
   return {
     hold<Result>(name: string, work: (held: Held) => Promise<Result>): Promise<Result> {
-      const line = lines.get(name) ?? { last: Promise.resolve(), users: 0 };
-      lines.set(name, line);
-      line.users++;
-      clearTimeout(line.linger);
-      const result = line.last
-        .then(() => locked(name, line, work))
+      const queue = queues.get(name) ?? { last: Promise.resolve(), users: 0 };
+      queues.set(name, queue);
+      queue.users++;
+      clearTimeout(queue.linger);
+      const result = queue.last
+        .then(() => locked(name, queue, work))
         .catch((error) => Promise.reject(storageFailure(error, `write ${name}`)))
         .finally(() => {
-          if (--line.users === 0) line.linger = setTimeout(drop, LINGER_MS, name, line).unref();
+          if (--queue.users === 0) queue.linger = setTimeout(drop, LINGER_MS, name, queue).unref();
         });
-      line.last = result.catch(() => {});
+      queue.last = result.catch(() => {});
       return result;
     },
 
     async close(): Promise<void> {
-      await Promise.all([...lines.values()].map(({ last }) => last));
-      for (const [name, line] of lines) drop(name, line);
+      await Promise.all([...queues.values()].map(({ last }) => last));
+      for (const [name, queue] of queues) drop(name, queue);
     },
   };
 }

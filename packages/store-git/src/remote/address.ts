@@ -5,7 +5,7 @@ import { ThreadkeepError } from "@threadkeep/contract";
 import { configEnv } from "@threadkeep/internal/git/environment";
 import { askGit, git } from "@threadkeep/internal/git/run";
 import { isLoopbackUrl } from "@threadkeep/internal/net/loopback";
-import type { Location } from "../git/repository.ts";
+import type { RepositoryPaths } from "../git/repository.ts";
 import { withoutCredentials } from "./answers.ts";
 
 /** What the remote is called in the store's own repositories. */
@@ -24,7 +24,7 @@ export interface Address {
   env: Record<string, string>;
 }
 
-export async function resolveAddress(remote: string, { cwd, gitDir }: Location): Promise<Address> {
+export async function resolveAddress(remote: string, { cwd, gitDir }: RepositoryPaths): Promise<Address> {
   const settings = await readConfig(cwd);
   const setting = (name: string) => settings.find(({ key }) => key === `remote.${remote}.${name}`)?.value;
   const named = setting("url");

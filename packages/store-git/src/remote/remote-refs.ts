@@ -4,7 +4,7 @@ import { ThreadkeepError } from "@threadkeep/contract";
 import type { GitResult } from "@threadkeep/internal/git/run";
 import { commitStream, FAST_IMPORT, type NewCommit } from "../git/fast-import.ts";
 import { createPacking } from "../git/packing.ts";
-import type { Location } from "../git/repository.ts";
+import type { RepositoryPaths } from "../git/repository.ts";
 import type { RefNames } from "../ref-names.ts";
 import { clearStaleLock, REFTABLE_LOCK } from "../refs/leftovers.ts";
 import { createRefLocks, type Held } from "../refs/ref-locks.ts";
@@ -33,7 +33,7 @@ export interface RemoteRefs extends Refs {
 
 /** A remote's refs. The mirror only ever points to what the remote has accepted. */
 export function createRemoteRefs(
-  { objectFormat }: Location,
+  { objectFormat }: RepositoryPaths,
   { address, directory, names }: { address: Address; directory: string; names: RefNames },
 ): RemoteRefs {
   const { shown } = address;

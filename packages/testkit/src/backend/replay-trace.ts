@@ -21,7 +21,7 @@ const ID = "story";
 
 /** Acts out each step, and fails at the first event that is not the next in the trace. */
 export async function replayTrace({ steps }: Trace, subject: BackendSubject): Promise<void> {
-  const { actions, curtain } = stage(subject);
+  const { actions, stopRunner } = createActions(subject);
   let seq = 0;
   for (const { when, log = [], status } of steps) {
     const [, action = "", text = ""] = /^(.*?)(?: '(.*)')?$/.exec(when) ?? [];
@@ -37,7 +37,7 @@ export async function replayTrace({ steps }: Trace, subject: BackendSubject): Pr
     if (status)
       assert.equal(await subject.status(ID), status, `When ${when}, the status should be ${status}.`);
   }
-  await curtain();
+  await stopRunner();
   assert.deepEqual(await subject.events(ID, { after: seq }), []);
   await subject.backend.verify(ID);
 }
@@ -48,7 +48,7 @@ function describeLike(expected: string, { type, turnId, data }: LogEvent): strin
 }
 
 /** Sets up a client, runners and an agent that do only what the trace says. */
-function stage({ backend, store, startRunner }: BackendSubject) {
+function createActions({ backend, store, startRunner }: BackendSubject) {
   let prompted = deferred<{ turn: TurnContext; end(): void }>();
   const harness = scriptedHarness({
     script: (turn) => new Promise<void>((end) => prompted.resolve({ turn, end })),
@@ -137,7 +137,7 @@ function stage({ backend, store, startRunner }: BackendSubject) {
 
   return {
     actions,
-    async curtain(): Promise<void> {
+    async stopRunner(): Promise<void> {
       await runner.stopped;
       await runner.close();
     },

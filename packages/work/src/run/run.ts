@@ -1,12 +1,12 @@
 import type { RunWorkOptions, WorkEvent, WorkState } from "@threadkeep/contract/work";
-import type { Repository } from "./git/repository.ts";
+import type { RunRepository } from "./git/repository.ts";
 import type { Worktrees } from "./git/worktrees.ts";
 
 /** A run's options and local resources. */
 export interface RunContext extends RunWorkOptions {
   runId: string;
   branch: string;
-  repository: Repository;
+  repository: RunRepository;
   worktrees: Worktrees;
 }
 

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { ThreadkeepError } from "@threadkeep/contract";
 import { git, runGit } from "@threadkeep/internal/git/run";
-import { type Comparison, withSubmodulesFlattened } from "./flatten.ts";
-import type { Repository } from "./repository.ts";
+import { type TreePair, withSubmodulesFlattened } from "./flatten.ts";
+import type { RunRepository } from "./repository.ts";
 
 const SUBMODULE = "160000";
 const SYMLINK = "120000";
@@ -15,13 +15,13 @@ export const PLAIN_PATHSPECS = Object.fromEntries(
 
 /** Describes a commit's changes outside its allowed paths. Both names of a renamed file count. */
 export function findPathViolation(
-  repository: Repository,
+  repository: RunRepository,
   change: { base: string; commit: string; paths?: string[] },
 ): Promise<string | undefined> {
   return withSubmodulesFlattened(repository, change, (comparison) => violationIn(comparison, change.paths));
 }
 
-async function violationIn({ sides, options }: Comparison, paths?: string[]): Promise<string | undefined> {
+async function violationIn({ sides, options }: TreePair, paths?: string[]): Promise<string | undefined> {
   async function changed(patterns: string[]): Promise<{ mode?: string; blob: string; path: string }[]> {
     const args = ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", ...sides, "--"];
     const raw = await git([...args, ...patterns], {
@@ -66,7 +66,7 @@ export function listPaths(paths: string[]): string {
 }
 
 /** A patch, which no config or attribute changes. Past `maxBytes` it is cut, and says so. */
-export async function patchOf(repository: Repository, base: string, commit: string, maxBytes: number) {
+export async function patchOf(repository: RunRepository, base: string, commit: string, maxBytes: number) {
   const args = ["diff-tree", "-r", "--patch-with-stat", "--find-renames", "--no-ext-diff", "--no-textconv"];
   const { stdout, stopped, code, stderr } = await withSubmodulesFlattened(
     repository,

@@ -1,5 +1,5 @@
 import { runGit } from "@threadkeep/internal/git/run";
-import type { Repository } from "./repository.ts";
+import type { RunRepository } from "./repository.ts";
 
 const splitNul = (text: string) => text.split("\0").filter(Boolean);
 
@@ -8,7 +8,7 @@ const splitNul = (text: string) => text.split("\0").filter(Boolean);
  * That happens when a writer changes `.gitignore`.
  */
 export async function findCommittedCopies(
-  { git, root }: Repository,
+  { git, root }: RunRepository,
   { base, tree, patterns = [] }: { base: string; tree: string; patterns?: string[] },
 ): Promise<string[]> {
   if (patterns.length === 0) return [];

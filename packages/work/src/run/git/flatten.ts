@@ -3,10 +3,10 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { type GitOptions, git } from "@threadkeep/internal/git/run";
 import { submoduleSource } from "@threadkeep/internal/git/submodule-source";
-import { mainCheckoutOf, type Repository } from "./repository.ts";
+import { mainCheckoutOf, type RunRepository } from "./repository.ts";
 
 /** Two commits or trees to compare, and where git finds their objects. */
-export interface Comparison {
+export interface TreePair {
   sides: string[];
   options: GitOptions;
 }
@@ -16,13 +16,13 @@ export interface Comparison {
  * and the reviewer see the files in it. The trees made for that are temporary.
  */
 export async function withSubmodulesFlattened<Result>(
-  repository: Repository,
+  repository: RunRepository,
   { base, commit }: { base: string; commit: string },
-  compare: (comparison: Comparison) => Promise<Result>,
+  compare: (comparison: TreePair) => Promise<Result>,
 ): Promise<Result> {
   const cwd = repository.root;
   const objects = [join(repository.commonDir, "objects")];
-  let comparison: Comparison = { sides: [base, commit], options: { cwd } };
+  let comparison: TreePair = { sides: [base, commit], options: { cwd } };
   let scratch: string | undefined;
   try {
     // Each round opens one level of nested submodules.
@@ -66,7 +66,7 @@ interface MovedSubmodule {
   commits: string[];
 }
 
-async function movedSubmodules({ sides, options }: Comparison): Promise<MovedSubmodule[]> {
+async function movedSubmodules({ sides, options }: TreePair): Promise<MovedSubmodule[]> {
   const raw = await git(
     ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", ...sides, "--"],
     options,

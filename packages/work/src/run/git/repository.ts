@@ -4,7 +4,7 @@ import { ownIdentityEnv } from "@threadkeep/internal/git/environment";
 import { askGit, DURABLY, git, runGit } from "@threadkeep/internal/git/run";
 
 /** A repository's objects and refs. Nothing here reads or writes the checkout's files or its index. */
-export interface Repository {
+export interface RunRepository {
   root: string;
   commonDir: string;
   git(...args: string[]): Promise<string>;
@@ -17,9 +17,9 @@ export interface Repository {
   merge(onto: string, commit: string, message: string): Promise<{ commit: string } | { conflicts: string[] }>;
 }
 
-export const mainCheckoutOf = ({ root, commonDir }: Repository) => ({ top: root, commonDir });
+export const mainCheckoutOf = ({ root, commonDir }: RunRepository) => ({ top: root, commonDir });
 
-export async function openRepository(checkout: string): Promise<Repository> {
+export async function openRepository(checkout: string): Promise<RunRepository> {
   const cwd = await realpath(checkout);
   const run = (...args: string[]) => git(args, { cwd });
 

@@ -10,7 +10,7 @@ import {
   submoduleSource,
 } from "@threadkeep/internal/git/submodule-source";
 import { PLAIN_PATHSPECS } from "./changes.ts";
-import { mainCheckoutOf, type Repository } from "./repository.ts";
+import { mainCheckoutOf, type RunRepository } from "./repository.ts";
 import { isSubmoduleChanged } from "./submodules.ts";
 
 const PLAIN = ["core.sparseCheckout", "core.splitIndex", "core.ignoreStat"].flatMap((name) => [
@@ -27,7 +27,7 @@ type Refusal = { refusal: string };
  * become a commit in the checkout's own copy of that submodule, and the tree names that commit.
  */
 export async function treeOf(
-  repository: Repository,
+  repository: RunRepository,
   { dir: top, base, runId, message }: { dir: string; base: string; runId: string; message: string },
 ): Promise<{ tree: string } | Refusal> {
   const scratch = `${top}.index`;

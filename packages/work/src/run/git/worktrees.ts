@@ -10,7 +10,7 @@ import { relinkWorktree } from "@threadkeep/internal/git/relink-worktree";
 import { askGit, git } from "@threadkeep/internal/git/run";
 import { withWorktreeLock } from "@threadkeep/internal/git/worktree-lock";
 import { isWithin } from "@threadkeep/internal/paths";
-import { mainCheckoutOf, type Repository } from "./repository.ts";
+import { mainCheckoutOf, type RunRepository } from "./repository.ts";
 
 const OUTSIDE_PREFIX = "threadkeep-gates-";
 
@@ -30,7 +30,7 @@ export interface Worktrees {
   holderOf(branch: string): Promise<string | undefined>;
 }
 
-export function runWorktrees(repository: Repository, runId: string): Worktrees {
+export function runWorktrees(repository: RunRepository, runId: string): Worktrees {
   const place = join(".threadkeep", "runs", runId);
   const home = join(repository.root, place);
   const main = mainCheckoutOf(repository);

@@ -8,10 +8,10 @@ import type { Scan } from "../git/scan.ts";
 import type { Change } from "./changes.ts";
 import type { Difference } from "./compare.ts";
 import type { SecretCheck } from "./secrets.ts";
-import type { Rules } from "./withholding.ts";
+import type { WithholdingRules } from "./withholding.ts";
 
 export interface Classification {
-  rules: Rules;
+  rules: WithholdingRules;
   addsSecret: SecretCheck;
   /** The newest commit that remotes have. */
   base?: string;

@@ -6,10 +6,10 @@ import type { TrackedCheckout } from "../checkout.ts";
 import { createBundle } from "../git/create-bundle.ts";
 import { findBase, isAncestor, type Refs } from "../git/refs.ts";
 import type { SecretCheck } from "./secrets.ts";
-import type { Rules } from "./withholding.ts";
+import type { WithholdingRules } from "./withholding.ts";
 
 export interface CommitsOptions {
-  rules: Rules;
+  rules: WithholdingRules;
   addsSecret: SecretCheck;
   wasIgnored(path: string): boolean;
   /** The message's. */

@@ -26,7 +26,7 @@ export interface Difference {
   filter?: string;
 }
 
-export interface Comparison {
+export interface CompareRequest {
   paths: Iterable<string>;
   /** These are read whatever their stat data says. */
   touched: Set<string>;
@@ -40,7 +40,7 @@ export interface Comparison {
   mayHaveAttributes: boolean;
 }
 
-export async function compare(checkout: TrackedCheckout, comparison: Comparison): Promise<Difference[]> {
+export async function compare(checkout: TrackedCheckout, comparison: CompareRequest): Promise<Difference[]> {
   const { committed, copies, state } = checkout;
   const { touched, named, scan, headOf } = comparison;
   const disk = readDisk(checkout.top);

@@ -17,7 +17,7 @@ export function createHeartbeat(path: string, startedAt: number) {
 
   return {
     /** When the last attempt in this checkout could have changed files. Undefined if there was none. */
-    lastLife:
+    lastAttemptWindow:
       lastBeat === undefined
         ? undefined
         : { from: Number(readFileSync(path, "utf8")) || 0, to: lastBeat + DEATH_LAG_MS },

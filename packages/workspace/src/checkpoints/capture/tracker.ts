@@ -20,7 +20,7 @@ import { inheritedPaths, NOTHING_INHERITED } from "./inherited.ts";
 import { createSecretCheck } from "./secrets.ts";
 import { createCheckpointStore } from "./store.ts";
 import { createSurveyor, type Survey } from "./survey.ts";
-import { createRules } from "./withholding.ts";
+import { createWithholdingRules } from "./withholding.ts";
 
 const TOO_LARGE =
   "This directory is too large to scan, so checkpoints cover only the files that edit tools name. Run in a project's own directory, or have git ignore what is not part of it.";
@@ -52,7 +52,7 @@ export function createTracker(
     .map((path) => relative(top, realPathOf(path)))
     .filter((path) => isWorkspacePath(path) && !isUnder(checkout.scope, path));
   const surveyor = createSurveyor(checkout, excluded);
-  const rules = createRules(options.settings);
+  const rules = createWithholdingRules(options.settings);
   const addsSecret = createSecretCheck(checkout, options.findSecrets);
   const followGit = createGitFollower(checkout, {
     rules,
@@ -68,7 +68,7 @@ export function createTracker(
   let inherited = NOTHING_INHERITED;
   let isFirst = true;
   /** What a capture that failed was to cover. */
-  let owed: Activity | undefined;
+  let uncaptured: Activity | undefined;
   let ignoredBefore = new Set<string>();
   let saidTooLarge = false;
 
@@ -156,10 +156,10 @@ export function createTracker(
   }
 
   async function capture(request: CaptureRequest): Promise<Captured> {
-    const crashed = request.afterCrash ? heartbeat.lastLife : undefined;
+    const crashed = request.afterCrash ? heartbeat.lastAttemptWindow : undefined;
     const activityNow = (): Activity =>
-      crashed ? { toolCallIds: [], paths: [], command: true } : combine(request.activity(), owed);
-    const survey = await surveyor.survey(request.scan === true || owed !== undefined);
+      crashed ? { toolCallIds: [], paths: [], command: true } : combine(request.activity(), uncaptured);
+    const survey = await surveyor.survey(request.scan === true || uncaptured !== undefined);
     const { command: byAgent = false, paths } = activityNow();
     const git = await followGit(survey, byAgent, crashed);
     inherited = await inheritedPaths(checkout, isFirst ? options.inherited : undefined, git.head);
@@ -178,7 +178,7 @@ export function createTracker(
     if (survey.scan) state.nestedRepositories = [...survey.scan.nested.keys()];
     if (isFirst || differences.length > own.length) store.saveSoon();
     isFirst = false;
-    owed = undefined;
+    uncaptured = undefined;
     ignoredBefore = lastScan?.ignored ?? ignoredBefore;
     return {
       changes,
@@ -191,7 +191,7 @@ export function createTracker(
   }
 
   function failed(cause: unknown, request: CaptureRequest): Captured {
-    owed = combine(request.activity(), owed);
+    uncaptured = combine(request.activity(), uncaptured);
     const error = toErrorInfo(storageFailure(cause, `take a checkpoint of ${top}`));
     return { changes: [], notes: [], toolCallIds: [], byAgent: true, error };
   }

@@ -6,7 +6,7 @@ import type { CheckoutState } from "../files/private-area.ts";
 
 const PACK_BYTES = 4 * 2 ** 20;
 /** Up to this much goes along with the events. More is put first, which keeps memory flat. */
-const RIDE_ALONG_BYTES = 16 * 2 ** 20;
+const MAX_BYTES_IN_APPEND = 16 * 2 ** 20;
 /** Each refusal is a request, so the search for the files at fault ends here. */
 const MAX_REFUSALS = 24;
 
@@ -90,7 +90,7 @@ export function createUpload({ stored, read, room, put, oneByOne }: UploadOption
         ...Array.from(needed.values(), ({ version }) => version.size),
         ...bundles.map(({ length }) => length),
       ];
-      const alone = oneByOne || sizes.reduce((sum, size) => sum + size, 0) > RIDE_ALONG_BYTES;
+      const alone = oneByOne || sizes.reduce((sum, size) => sum + size, 0) > MAX_BYTES_IN_APPEND;
       for (const pack of intoPacks([...needed.values()])) await addPack(pack, alone);
       for (const bundle of bundles) await attach(hash("sha256", bundle), bundle, alone);
     },

@@ -28,7 +28,7 @@ export interface FileFacts {
   filter?: string;
 }
 
-export function createRules({ include = [], exclude = [] }: CheckpointSettings = {}) {
+export function createWithholdingRules({ include = [], exclude = [] }: CheckpointSettings = {}) {
   const matcher = (patterns: string[]) => {
     const rules = ignore({ allowRelativePaths: true }).add(patterns);
     return (path: string) => patterns.length > 0 && rules.ignores(path);
@@ -57,4 +57,4 @@ export function createRules({ include = [], exclude = [] }: CheckpointSettings =
 
   return { reasonFor, isIncluded };
 }
-export type Rules = ReturnType<typeof createRules>;
+export type WithholdingRules = ReturnType<typeof createWithholdingRules>;

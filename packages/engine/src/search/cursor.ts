@@ -13,16 +13,12 @@ export interface SearchCursor {
 
 const FORM = /^([\d:.TZ-]+)~([a-z0-9._-]+)~(\d{1,15})(?:~([1-9]\d{0,14})~(\d{1,15}))?$/;
 
-export function formatBookmark({ row, given, position }: SearchCursor): string {
+export function formatCursor({ row, given, position }: SearchCursor): string {
   return [row.updatedAt, row.id, given, ...(position ? [position.seq, position.offset] : [])].join("~");
 }
 
-/** A bookmark names a conversation to read, so it must be one that the request covers. */
-export function parseBookmark({
-  after,
-  prefix = "",
-  conversationId,
-}: SearchRequest): SearchCursor | undefined {
+/** A cursor names a conversation to read, so it must be one that the request covers. */
+export function parseCursor({ after, prefix = "", conversationId }: SearchRequest): SearchCursor | undefined {
   if (after === undefined) return undefined;
   const [, updatedAt = "", id = "", given, seq, offset] = FORM.exec(after) ?? [];
   const covered = idSchema.safeParse(id).success && id.startsWith(prefix) && id === (conversationId ?? id);

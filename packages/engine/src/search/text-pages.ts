@@ -7,7 +7,7 @@ import { holdsText } from "./passages.ts";
 const BEHIND = { limit: limits.pageEvents, maxBytes: limits.pageBytes };
 
 /** One page of a log. */
-export interface SearchPage {
+export interface TextPage {
   /** Those with text, of the page and of what lies on both sides of it. */
   events: LogEvent[];
   lastSeq: number;
@@ -27,7 +27,7 @@ interface Held {
 const NOTHING: Held = { events: [], sizes: [] };
 
 /** A log from an event on, as far as it can be read. */
-export async function* stretches(store: Store, id: string, firstSeq: number): AsyncGenerator<SearchPage> {
+export async function* textPages(store: Store, id: string, firstSeq: number): AsyncGenerator<TextPage> {
   async function read(slice: Slice) {
     const page = await store.read(id, slice).catch(skipIfUnreadable);
     const entries = page?.entries ?? [];
@@ -47,10 +47,10 @@ export async function* stretches(store: Store, id: string, firstSeq: number): As
   let page = await read({ ...PAGE, after: firstSeq - 1 });
   while (page) {
     const { lastSeq, chars, more } = page;
-    const sofar = { events: [...behind.events, ...page.events], sizes: [...behind.sizes, ...page.sizes] };
+    const soFar = { events: [...behind.events, ...page.events], sizes: [...behind.sizes, ...page.sizes] };
     page = more ? await read({ ...PAGE, after: lastSeq }) : undefined;
-    yield { events: [...sofar.events, ...(page?.events ?? [])], lastSeq, isLast: !page, chars };
-    behind = tailOf(sofar);
+    yield { events: [...soFar.events, ...(page?.events ?? [])], lastSeq, isLast: !page, chars };
+    behind = tailOf(soFar);
   }
 }
 
