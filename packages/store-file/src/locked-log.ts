@@ -70,7 +70,7 @@ export function lockedLog(layout: Layout, id: string, lockTimeoutMs: number) {
     }
   }
 
-  /** This comes before the events, so that a crash leaves a key too many and never one too few. */
+  /** Call it before writing the events. After a crash the index may then have an extra key, but lacks none. */
   async function index(entries: LogEntry[]): Promise<void> {
     const keys = keysOfEntries(entries).filter((key) => !indexed.has(key));
     if (keys.length > 0) await addToIndex(layout, id, keys);

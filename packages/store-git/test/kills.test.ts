@@ -20,6 +20,7 @@ async function killWriter(args, { afterMs = 0, gitToo = false } = {}) {
     printed += text;
   });
   await Promise.race([once(child.stdout, "data"), closed]);
+  // This waits for nothing: it moves the kill to another point of a write, and any point must be safe.
   await delay(afterMs);
   if (gitToo) {
     child.kill("SIGSTOP");

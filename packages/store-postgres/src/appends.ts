@@ -111,7 +111,7 @@ const indexStep = (schema: string) => `, indexed AS (
     ON CONFLICT DO NOTHING
   )`;
 
-/** The head's row is the compare-and-set, on seq and hash. The events' primary key stands behind it. */
+/** The head's row is the compare-and-set, on seq and hash. The events' primary key is a second guard. */
 const appendStatement = (schema: string, lastStep = "") => `
   WITH wanted AS (
     SELECT * FROM unnest(

@@ -61,7 +61,7 @@ export async function removeConversation(db: Database, id: string): Promise<bool
       [id],
     );
     if (!row) return false;
-    // Against the head that was seen: this statement would miss the events of an append that it waited for.
+    // Delete only if the head is unchanged. After waiting for an append, this statement would miss its events.
     const removed = await db.execute(
       `WITH gone AS (DELETE FROM ${schema}.conversations WHERE id = $1 AND head_seq = $2 RETURNING id),
        events AS (DELETE FROM ${schema}.events WHERE conversation_id = $1 AND EXISTS (SELECT FROM gone)),

@@ -130,7 +130,7 @@ function isUnsure(node: SyntaxNode): boolean {
   }
 }
 
-/** Tests and sums often begin with a variable, as in `$a == b`. To doubt each of them would park them all. */
+/** Tests and sums often begin with a variable, as in `$a == b`. Taken for commands, all would need approval. */
 function looksLikeOperand({ words: [first, second] }: SimpleCommand): boolean {
   if (first?.shape !== "*" || !first.expands) return false;
   return (

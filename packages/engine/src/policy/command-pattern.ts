@@ -90,7 +90,10 @@ function meaningsOf(flag: string, synonyms: string[] = []): string[] {
   );
 }
 
-/** Whether an expansion may turn out to be an option. A sole operand that did would leave nothing to act on. */
+/**
+ * Whether an expansion may turn out to be an option. A quoted one that is the only operand does not count:
+ * as an option, it would leave the command nothing to act on.
+ */
 function mayHideFlags(args: Word[]): boolean {
   const end = args.findIndex(({ text }) => text === "--");
   const hasOtherOperands = separate(args).operands.length > 1;

@@ -1,7 +1,7 @@
 /** The stroke of "≠", which is "=" and this once folded. */
 export const NEGATION = "\u0338";
 
-// Those of Latin, Greek and Cyrillic, without that stroke.
+// The combining accents of Latin, Greek and Cyrillic, except NEGATION.
 const ACCENTS = /[\u0300-\u0337\u0339-\u036f]/g;
 const STRIDE = 256;
 
@@ -10,7 +10,7 @@ const STRIDE = 256;
  * result is the sum of what each code point gives, which {@link createUnfolder} relies on.
  */
 export function fold(text: string): string {
-  // Down and then up, so that "ẞ" meets "ss" and a final sigma meets the others.
+  // Lower case first and then upper, so that "ẞ" matches "ss" and a final sigma matches any sigma.
   return text.normalize("NFKD").replace(ACCENTS, "").toLowerCase().toUpperCase();
 }
 

@@ -8,7 +8,7 @@ const BEHIND = { limit: limits.pageEvents, maxBytes: limits.pageBytes };
 
 /** One page of a log. */
 export interface TextPage {
-  /** Those with text, of the page and of what lies on both sides of it. */
+  /** The page's events that hold text, with those just before and after it. */
   events: LogEvent[];
   lastSeq: number;
   isLast: boolean;

@@ -20,7 +20,7 @@ export interface SuperviseOptions {
    * input, and its stderr joins its stdout.
    */
   kind: "server" | "job";
-  /** It stays for a while after its own programs have ended, with nothing left to do. Nobody waits for that. */
+  /** The program is slow to exit after its children have. Once they are gone, a stop does not wait for it. */
   lingers?: boolean;
   heartbeatMs?: number;
   exclusionWaitMs?: number;

@@ -48,7 +48,7 @@ export function createListIndex(layout: Layout, rowOf: (id: string) => Listed | 
     const unsettled: string[] = [];
     let count = 0;
     for (const id of ids) {
-      // Its writer may have made its mark before the merge began, and not have written yet.
+      // A writer that holds the lock may have left its mark but not appended yet, so keep the mark.
       const isBusy = await isLocked(layout.lock(id)).catch(() => true);
       const summary = isBusy ? undefined : rowOf(id)?.summary;
       if (summary) rows.push({ id, updatedAt: summary.updatedAt, status: summary.status });

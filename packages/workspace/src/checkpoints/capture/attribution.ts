@@ -11,8 +11,8 @@ export function windowOf(
   { command, since = 0, waitingSince }: Activity,
   { startedAt, alone }: { startedAt: number; alone: boolean },
 ): Window | undefined {
-  // In its own work tree, what appears between calls comes from a process that it left running.
-  // But a person may look in while it waits for them.
+  // In the agent's own work tree, a change between tool calls comes from a process that it left running.
+  // The window closes while the turn waits for a person, who may edit files then.
   if (alone) return { from: startedAt, to: (!command && waitingSince) || Infinity };
   return command ? { from: Math.max(startedAt, since - ANNOUNCEMENT_LAG_MS), to: Infinity } : undefined;
 }

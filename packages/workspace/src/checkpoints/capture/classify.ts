@@ -15,7 +15,7 @@ export interface Classification {
   addsSecret: SecretCheck;
   /** The newest commit that remotes have. */
   base?: string;
-  /** The last one, which may be from before this step. */
+  /** The latest scan, which may be older than this step. */
   scan?: Scan;
   /** Nested repositories that were there before the conversation first looked. */
   newlySeen: string[];
@@ -34,7 +34,7 @@ export interface Classification {
   head?: string;
 }
 
-/** It brings the checkout's entries up to date too. */
+/** Returns the changes to record, and updates the checkout's entries. */
 export async function classify(
   checkout: TrackedCheckout,
   differences: Difference[],
@@ -79,7 +79,8 @@ export async function classify(
       stashed: stashed ? before?.hash : undefined,
     });
 
-    // What was there all along is no change, and the user's changes to their own files are none of the log's business.
+    // Skip the files of a nested repository that is seen for the first time, and the user's changes to their
+    // untracked or ignored files.
     const wasThere =
       isFirstSight &&
       !byAgent &&
@@ -99,7 +100,7 @@ export async function classify(
       });
     }
   }
-  // Only now, so that a capture that fails half way finds the same differences again.
+  // Update the entries last, so that after a failure the next capture finds the same differences.
   for (const [path, entry] of next) entries.set(path, entry);
   return changes;
 }

@@ -12,7 +12,7 @@ export interface CommitsOptions {
   rules: WithholdingRules;
   addsSecret: SecretCheck;
   wasIgnored(path: string): boolean;
-  /** The message's. */
+  /** The commit that the checkout was at when the message was sent. */
   baseCommit?: string;
 }
 
@@ -58,7 +58,7 @@ export async function recordCommits(
     kept = kept.filter(([name]) => !withheld.some(({ path }) => path === name));
     bundle = await bundleOf(kept.map(([, id]) => id));
   }
-  // Each fits the limit alone, but not all together.
+  // Each ref fits the size limit alone, but not all of them together.
   if (bundle === "withheld")
     withheld.push(...kept.splice(0).map(([path]) => ({ path, reason: "commits" as const })));
 
@@ -81,7 +81,7 @@ export async function recordCommits(
   };
 }
 
-/** A commit must not carry what its files could not. */
+/** Applies the rules for withholding files to what is in commits, so that a bundle cannot leak it. */
 function privacyCheck(
   { state, committed }: TrackedCheckout,
   base: string,

@@ -18,7 +18,7 @@ export interface GitStep {
   head?: string;
   previousHead?: string;
   base?: string;
-  /** Paths that are as HEAD's move to commits that existed has left them. */
+  /** Paths that changed only because HEAD moved to existing commits, as in a pull or a checkout. */
   pulled: Set<string>;
   /** Paths that such a move has changed, and that have uncommitted changes too. */
   merged: Set<string>;
@@ -53,7 +53,7 @@ export function createGitFollower(checkout: TrackedCheckout, options: CommitsOpt
       lastRefs.branch === refs.branch
     )
       return undefined;
-    // A branch that another work tree had checked out is moved by whoever works there. Ours come and go.
+    // Not the agent's work: a branch that another work tree has checked out, or one of Threadkeep's own.
     const isOthers = (name: string) =>
       firstRefs?.elsewhere.has(name) || /^refs\/heads\/threadkeep[-/]/.test(name);
     for (const name of byAgent ? moved : []) if (!isOthers(name)) movedByAgent.add(name);

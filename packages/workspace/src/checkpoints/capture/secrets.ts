@@ -9,7 +9,7 @@ export function createSecretCheck(
 
   async function isInBase(secret: string, base: string): Promise<boolean> {
     const key = `${base} ${secret}`;
-    // Git searches by line, so look for the longest. On stdin, other processes cannot see it.
+    // Git searches by line, so look for the secret's longest line. It goes on stdin, where `ps` cannot show it.
     const input = secret.split("\n").reduce((a, b) => (b.length > a.length ? b : a));
     const search = ["grep", "--quiet", "--fixed-strings", "--no-recurse-submodules", "-f", "-", base];
     const found = inBase.get(key) ?? (await repository.run(search, { input })).code === 0;

@@ -28,7 +28,7 @@ export function createCheckpointStore(checkout: TrackedCheckout, { workspace }: 
   const { state, copies, records } = checkout;
   let storedBytes = checkout.log.storedBytes;
   let failure: ErrorInfo | undefined;
-  /** The entries run ahead of the log by this many captures, and are saved only when they do not. */
+  /** Captures that are not in the log yet. The entries are saved only at zero, so they never run ahead of it. */
   let unwritten = 0;
   let isSaveDue = false;
 

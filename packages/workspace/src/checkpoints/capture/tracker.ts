@@ -67,7 +67,7 @@ export function createTracker(
   let lastScan: Scan | undefined;
   let inherited = NOTHING_INHERITED;
   let isFirst = true;
-  /** What a capture that failed was to cover. */
+  /** The activity of a capture that failed. The next capture covers it. */
   let uncaptured: Activity | undefined;
   let ignoredBefore = new Set<string>();
   let saidTooLarge = false;

@@ -5,7 +5,7 @@ import { MAX_DELTA_DEPTH, type PackEntry, packEntry, writePack } from "../conten
 import type { CheckoutState } from "../files/private-area.ts";
 
 const PACK_BYTES = 4 * 2 ** 20;
-/** Up to this much goes along with the events. More is put first, which keeps memory flat. */
+/** Up to this much is written in the same append as the events. More is stored first, to bound memory. */
 const MAX_BYTES_IN_APPEND = 16 * 2 ** 20;
 /** Each refusal is a request, so the search for the files at fault ends here. */
 const MAX_REFUSALS = 24;
