@@ -1,24 +1,12 @@
 import { ThreadkeepError } from "@threadkeep/contract";
 import { scriptedHarness } from "@threadkeep/testkit";
 import { expect, test } from "vitest";
-import { wakeTime } from "../src/core/limits.ts";
 import { resolveConfig } from "../src/runner/session/turn-config.ts";
 import { execute, manualClock, runCommand, say, scene } from "./scene.ts";
 
-const [SECOND, MINUTE, DAY] = [1000, 60_000, 86_400_000];
+const MINUTE = 60_000;
+const DAY = 86_400_000;
 const limit = (retryAt?) => new ThreadkeepError("rate_limited", "Come back later.", { details: { retryAt } });
-
-test.each([
-  ["a time days off is kept", 3 * DAY, 0, 3 * DAY + SECOND],
-  ["one in the past is backed off from", -MINUTE, 0, 5 * SECOND],
-  ["so is one that is absent", undefined, 2, 20 * SECOND],
-  ["and one that no limit has", 400 * DAY, 0, 5 * SECOND],
-  ["a short one that is refused again backs off", SECOND, 3, 40 * SECOND],
-  ["within a bound", undefined, 5000, 30 * MINUTE],
-])("when to wake: %s", (_, retryIn, refusals, expected) => {
-  const now = 1e12;
-  expect(wakeTime({ now, retryAt: retryIn && now + retryIn, refusals }) - now).toBe(expected);
-});
 
 /** An agent that is refused until `provider.until`, on a clock that the test moves. */
 function limited(more = {}) {

@@ -28,7 +28,7 @@ interface ToolCall {
   output?: Passage;
 }
 
-const READ_TYPES = [
+export const READ_TYPES = [
   "message.admitted",
   "agent.text",
   "agent.thought",
