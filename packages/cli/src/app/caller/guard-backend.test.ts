@@ -1,6 +1,6 @@
 import { CONVERSATION_VARIABLE } from "@threadkeep/contract";
-import { expect, test } from "vitest";
-import { guardEmbedded } from "./guard-backend.ts";
+import { expect, test, vi } from "vitest";
+import { guardBackend, guardEmbedded } from "./guard-backend.ts";
 
 const backend = {
   async *collectGarbage() {
@@ -16,4 +16,11 @@ test("an agent may not remove old conversations", async () => {
 
 test.for([{}, { olderThanMs: 0, dryRun: true }])("an agent may collect garbage with %j", async (request) => {
   expect(await collect(request)).toEqual(["found"]);
+});
+
+test.for(["c", "other"])('the agent of "c" may not remove the conversation %j', async (id) => {
+  const removeConversation = vi.fn();
+  const guarded = guardBackend({ removeConversation }, { [CONVERSATION_VARIABLE]: "c" });
+  await expect(guarded.removeConversation(id)).rejects.toMatchObject({ code: "forbidden" });
+  expect(removeConversation).not.toHaveBeenCalled();
 });

@@ -8,6 +8,7 @@ export function guardBackend<Guarded extends Backend>(backend: Guarded, env: Env
   const guards: Pick<
     Backend,
     | "send"
+    | "removeConversation"
     | "setBudget"
     | "adoptTurn"
     | "decide"
@@ -26,6 +27,11 @@ export function guardBackend<Guarded extends Backend>(backend: Guarded, env: Env
       const depth = request.depth ?? (callingAgents(env).length > 0 ? ownDepth(env) + 1 : undefined);
       const chargeTo = request.chargeTo ?? callingAgents(env).find((agent) => agent !== parseId(id));
       return backend.send(id, { ...request, depth, chargeTo });
+    },
+    async removeConversation(id) {
+      // A log is the record of what agents did, and a delegate does not know every conversation above it.
+      refuseAgent(env, "remove a conversation");
+      return backend.removeConversation(id);
     },
     async setBudget(request) {
       refuseAgent(env, "change a budget");
