@@ -43,8 +43,11 @@ export async function admit(
 ): Promise<{ conversationId: string; turnId: string; seq: number }> {
   const { key, parts, settings } = admission;
   const blocked = key === undefined ? await findBlocked(backend, admission) : undefined;
-  if (blocked?.turnId && hasSettings(blocked, expandProfile(settings, admission.profiles)))
-    return { ...blocked, turnId: blocked.turnId };
+  const isSame =
+    blocked &&
+    hasSettings(blocked, expandProfile(settings, admission.profiles)) &&
+    (await hasBudget(backend, blocked.conversationId, settings.budget));
+  if (isSame && blocked.turnId) return { ...blocked, turnId: blocked.turnId };
 
   const id = admission.conversation ?? blocked?.conversationId ?? (await generateId(backend, admission));
   const receipt = await backend.send(id, { ...settings, parts, key: key ?? randomUUID() });
@@ -135,6 +138,8 @@ function hasSettings({ data }: Message, wanted: TurnSettings): boolean {
     effort,
     timeoutMs,
     approve,
+    onLimit,
+    questions,
     command,
     env,
     workspace,
@@ -142,7 +147,16 @@ function hasSettings({ data }: Message, wanted: TurnSettings): boolean {
     sandbox = data.sandbox,
   }: Omit<TurnSettings, "mode"> & { mode?: string }) => [
     [harness, profile ?? undefined, model, mode, effort, timeoutMs, approve, command, env],
+    [onLimit, questions ?? false],
     [workspace?.name, workspace?.path, worktree ?? false, sandbox ?? false],
   ];
-  return isDeepStrictEqual(comparable(data), comparable(wanted));
+  const sent = { ...data, approve: data.approveAll ? ("all" as const) : data.approve };
+  return isDeepStrictEqual(comparable(sent), comparable(wanted));
+}
+
+/** A budget is the conversation's, so it is not among the settings of a message. */
+async function hasBudget(backend: Backend, id: string, wanted: TurnSettings["budget"]): Promise<boolean> {
+  if (wanted === undefined) return true;
+  const [event] = (await backend.getEvents(id, { type: "budget.set", last: 1 })).events;
+  return event?.type === "budget.set" && isDeepStrictEqual(event.data.budget, wanted);
 }
