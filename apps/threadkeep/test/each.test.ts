@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { expect, test } from "vitest";
 import { COMMIT, exits, read, sh } from "./git/host.ts";
-import { allowedShell, needTerminal, newProject } from "./project.ts";
+import { agentPath, allowedShell, needTerminal, newProject } from "./project.ts";
 import { served } from "./server/server.ts";
 
 const EACH = ["run", "-c", "c", "--each", "one,two"];
@@ -93,6 +93,32 @@ test("a terminal is asked one question at a time, each under its name, and Ctrl-
   expect(questions.map(([, name, id]) => `${name} ${id}`).sort()).toEqual(["one c-one", "two c-two"]);
   expect(stdout).toMatch(/c-one .* cancelled .*\r\nc-two .* cancelled /);
 });
+
+const ASKS = `({ request, say }) => ({
+  async prompt() {
+    const requestedSchema = { properties: { size: { type: "integer" } } };
+    const form = { mode: "form", sessionId: "s1", message: "How big?", requestedSchema };
+    say("It is " + (await request("elicitation/create", form)).content?.size + ".");
+  },
+})`;
+
+test.for([[[]], [["--approve", "all", "--questions"]]])(
+  "with %j, each agent's question gets an answer of its own at the terminal",
+  async ([flags], { skip }) => {
+    needTerminal(skip);
+    const tk = project();
+    const asks = { command: ["node", join(agentPath, "../scripted.js"), ASKS] };
+    tk.write("config.json", { harnesses: { one: asks, two: asks } }, tk.home);
+    const terminal = tk.atTerminal([...EACH, ...flags, "go"], { NO_COLOR: "1", TERM: "dumb" });
+    await terminal.sees("/park)");
+    while ((await tk.json(["questions"])).values.length < 2);
+    terminal.type("1\n");
+    await terminal.sees("/park)");
+    terminal.type("2\n");
+    const { stdout } = await exits(0, terminal.done);
+    expect(stdout.match(/It is \w+/g).sort()).toEqual(["It is 1", "It is 2"]);
+  },
+);
 
 test("through a server, each has its work tree there, and every line says whose it is", async () => {
   const { tk, client } = await served([], project());

@@ -1,6 +1,6 @@
 import { type Backend, EACH_LABEL, limits, parseId } from "@threadkeep/contract";
 import { readComparison } from "@threadkeep/internal/log/comparison";
-import type { ApproveMode } from "../../ui/approve-mode.ts";
+import { type ApproveMode, allowsQuestions } from "../../ui/approve-mode.ts";
 import type { Context } from "../../ui/context.ts";
 import { isAgentCommand, readParts } from "../../ui/message/message-parts.ts";
 import { printComparison } from "../../ui/print-comparison.ts";
@@ -28,7 +28,11 @@ export async function runEach(
   const target = await openTarget(context, flags);
   const { backend, idPrefix, profiles } = target;
   const mode = target.approveMode(wanted);
-  const settings = { ...(await target.settings()), command: isAgentCommand(parts, flags.command) };
+  const settings = {
+    ...(await target.settings()),
+    questions: allowsQuestions(flags.questions, mode),
+    command: isAgentCommand(parts, flags.command),
+  };
   const baseId = given ?? (await generateId(backend, { key, idPrefix, settings }));
   const candidates = await prepareCandidates(target, { names, baseId, key, settings });
   await hintUnlessJson(context, `Conversations ${candidates.map(({ id }) => id).join(", ")}`);
@@ -84,10 +88,10 @@ async function labelAsOneOf(backend: Backend, id: string, baseId: string): Promi
     await backend.updateConversation(id, { labels: { ...labels, [EACH_LABEL]: baseId } });
 }
 
-/** A person is asked one question at a time. */
+/** A person is asked one thing at a time. `--approve all` and `none` still leave the agent's questions to them. */
 const answerIn =
   (pane: Pane): RunContext["answer"] =>
   (context, backend, wait, how) =>
-    how.mode === "ask" && how.own
+    how.own && (how.mode === "ask" || wait.kind === "question")
       ? pane.alone((terminal) => answerWait({ ...context, terminal }, backend, wait, how))
       : answerWait(context, backend, wait, how);

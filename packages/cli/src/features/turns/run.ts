@@ -1,7 +1,7 @@
 import { type Part, parseId, ThreadkeepError } from "@threadkeep/contract";
 import { refuseAgent } from "../../app/caller/refusals.ts";
 import type { TurnSettings } from "../../app/config/profiles.ts";
-import { decides } from "../../ui/approve-mode.ts";
+import { allowsQuestions, decides } from "../../ui/approve-mode.ts";
 import type { Input } from "../../ui/command.ts";
 import type { Context } from "../../ui/context.ts";
 import { isAgentCommand, readParts } from "../../ui/message/message-parts.ts";
@@ -39,13 +39,12 @@ export async function run(context: Context, flags: Input<typeof runCommand>): Pr
     if (parts) await hintUnlessJson(context, `Conversation ${conversation}`);
   }
   const mode = target.approveMode(wanted);
-  const questions = flags.questions ?? (mode === "ask" || mode === "wait");
   const runner = await target.openDriver({ keepWarmMs: parts ? 0 : CHAT_WARM_MS });
   const runContext: RunContext = { context, backend, runner, mode, signals: watchSignals(context) };
 
   const settings = async (): Promise<TurnSettings> => ({
     ...(await target.settings()),
-    questions: questions || undefined,
+    questions: allowsQuestions(flags.questions, mode),
   });
 
   async function send(parts: Part[], settings: TurnSettings): Promise<TurnToRun> {
