@@ -73,3 +73,21 @@ test("a wait in a fork's history is a wait for a person", () => {
     ]),
   ).toEqual(["agent 0-2", "tools 2-3", "person 3-50", "stopped 50-60", "agent 60-61"]);
 });
+
+const atLimit = { harness: "other", error: { message: "At a limit." } };
+
+test.for(["turn.slept", "turn.switched"])("the time after %s is not the agent's or its tools'", (type) => {
+  expect(
+    lanesOf([...toolBegan, [5, type, atLimit], [60, "turn.started", { attempt: 2 }], [61, "turn.completed"]]),
+  ).toEqual(["agent 0-2", "tools 2-5", "stopped 5-60", "agent 60-61"]);
+});
+
+test("a sleep before the first attempt is no part of the turn's time", () => {
+  expect(
+    lanesOf([
+      [0, "turn.slept", atLimit],
+      [50, "turn.started", { attempt: 1 }],
+      [60, "turn.completed"],
+    ]),
+  ).toEqual(["agent 50-60"]);
+});

@@ -1,4 +1,4 @@
-import type { TranscriptTurn } from "@threadkeep/contract";
+import type { TranscriptItem, TranscriptTurn } from "@threadkeep/contract";
 import { oneLine } from "@threadkeep/internal/text/one-line";
 
 export type Lane = "agent" | "tools" | "person" | "stopped";
@@ -10,6 +10,10 @@ export interface Span {
   label: string;
 }
 
+type Mark = Extract<TranscriptItem, { item: "mark" }>["mark"];
+
+/** The marks after which no agent works on the turn, until it is resumed. */
+const STOPS: Mark[] = ["parked", "interrupted", "slept", "switched"];
 const CRASHED = "since its last sign of life before a crash";
 
 /**
@@ -27,7 +31,7 @@ export function spansOf(turn: TranscriptTurn, now: number, abandoned = false): S
     from: Date.parse(from),
     to: to ? Date.parse(to) : end,
   });
-  const nextMark = (after: number, ...marks: string[]) =>
+  const nextMark = (after: number, ...marks: Mark[]) =>
     items.find((item) => item.seq > after && item.item === "mark" && marks.includes(item.mark))?.at;
 
   const claims = items.flatMap((item, at) => {
@@ -40,8 +44,10 @@ export function spansOf(turn: TranscriptTurn, now: number, abandoned = false): S
       return span("person", oneLine(item.message), item.at, until);
     }
     if (item.item === "tool")
-      return span("tools", item.title, item.at, item.endedAt ?? nextMark(item.seq, "parked", "interrupted"));
-    if (item.item !== "mark" || (item.mark !== "parked" && item.mark !== "interrupted")) return [];
+      return span("tools", item.title, item.at, item.endedAt ?? nextMark(item.seq, ...STOPS));
+    if (item.item !== "mark" || !STOPS.includes(item.mark)) return [];
+    // A turn can meet a limit before its first attempt, which has no mark to end the stop.
+    if (item.at <= start && (item.mark === "slept" || item.mark === "switched")) return [];
     const label = item.since ? CRASHED : item.mark;
     return span("stopped", label, item.since ?? item.at, nextMark(item.seq, "resumed"));
   });
