@@ -1,9 +1,12 @@
-import { type LogEvent, ThreadkeepError, textOf } from "@threadkeep/contract";
+import { type LogEvent, ThreadkeepError, textOf, turnEndTypes } from "@threadkeep/contract";
 import type { Inputs } from "./inputs.ts";
 import { shortHash } from "./step-name.ts";
 
+/** After these, a re-run sends the message again. */
+const UNSUCCESSFUL_ENDS: string[] = turnEndTypes.filter((type) => type !== "turn.completed");
+
 /** The events that `chooseKey` needs. */
-export const KEY_EVENTS = ["message.admitted", "turn.failed", "turn.cancelled"];
+export const KEY_EVENTS = ["message.admitted", ...UNSUCCESSFUL_ENDS];
 
 /**
  * A key is the step's name and the number of the job attempt that sent it. A re-run reuses the earlier key,
@@ -16,9 +19,7 @@ export function chooseKey(step: string, attempt: number, events: LogEvent[]): { 
     .filter((event) => event.type === "message.admitted")
     .findLast(({ data }) => data.key?.startsWith(`${step}.`));
   if (!sent?.data.key || sent.data.key === fresh) return { key: fresh };
-  const lost = events.some(
-    ({ type, turnId }) => turnId === sent.turnId && (type === "turn.failed" || type === "turn.cancelled"),
-  );
+  const lost = events.some(({ type, turnId }) => turnId === sent.turnId && UNSUCCESSFUL_ENDS.includes(type));
   return lost ? { key: fresh } : { key: sent.data.key, text: textOf(sent.data.parts) };
 }
 

@@ -1,4 +1,4 @@
-import { describeWithheldReason, type LandResult } from "@threadkeep/contract";
+import { describeLeftOutReason, type LandResult } from "@threadkeep/contract";
 import type { Step } from "./drive.ts";
 import type { StepResult } from "./step-result.ts";
 
@@ -58,12 +58,10 @@ export async function readViews(
 
 function describeLanding({ commit, branch, leftOut, unnamed }: LandResult, mayShow: boolean): string {
   const count = leftOut.length + unnamed;
-  const why = (reason: LandResult["leftOut"][number]["reason"]) =>
-    reason === "submodule" ? "it is in another repository" : describeWithheldReason(reason);
   return [
     commit ? `The work is on ${branch}, in ${commit}.` : "There is no work to land.",
     ...(count > 0 ? [`Changed too, and not committed: ${count}`] : []),
-    ...(mayShow ? leftOut.map(({ path, reason }) => `  ${path}: ${why(reason)}`) : []),
+    ...(mayShow ? leftOut.map(({ path, reason }) => `  ${path}: ${describeLeftOutReason(reason)}`) : []),
   ].join("\n");
 }
 

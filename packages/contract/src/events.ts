@@ -246,7 +246,8 @@ export type LogEvent = EventBody & {
 
 export type EventOf<Type extends KnownEventType> = Extract<LogEvent, { type: Type }>;
 
-export type TurnEnd = EventOf<"turn.completed" | "turn.failed" | "turn.cancelled">;
+export const turnEndTypes = ["turn.completed", "turn.failed", "turn.cancelled"] as const;
+export type TurnEnd = EventOf<(typeof turnEndTypes)[number]>;
 
 export function isTurnEnd(event: LogEvent): event is TurnEnd {
   return event.type === "turn.completed" || event.type === "turn.failed" || event.type === "turn.cancelled";

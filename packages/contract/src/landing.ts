@@ -3,6 +3,7 @@ import * as z from "zod";
 import { checkpointDataSchema, withheldReasons } from "./checkpoints.ts";
 import { limits } from "./limits.ts";
 import { commitIdSchema } from "./saved-workspace.ts";
+import { describeWithheldReason } from "./turn-changes.ts";
 
 const MESSAGE_CHARS = 65_536;
 const LOOKUPS = 100;
@@ -38,6 +39,10 @@ export type LandRequest = z.input<typeof landRequestSchema>;
 
 const leftOutSchema = z.object({ path, reason: z.enum([...withheldReasons, "submodule"]) });
 export type LeftOutFile = z.infer<typeof leftOutSchema>;
+
+/** Why a changed file is not in a landing, in words. */
+export const describeLeftOutReason = (reason: LeftOutFile["reason"]): string =>
+  reason === "submodule" ? "it is in another repository" : describeWithheldReason(reason);
 
 export const landResultSchema = z.object({
   conversationId: z.string(),

@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { describeWithheldReason, type LandResult } from "@threadkeep/contract";
+import { describeLeftOutReason, type LandResult } from "@threadkeep/contract";
 import { useState } from "react";
 import { useCapabilities } from "../data/use-capabilities.ts";
 import { useSession } from "../session/session.ts";
@@ -125,7 +125,7 @@ function Files({ result: { files, leftOut, unnamed, otherBranches } }: { result:
         title="Changed too, and not committed"
         entries={leftOut.map(({ path, reason }) => ({
           name: path,
-          remark: reason === "submodule" ? "it is in another repository" : describeWithheldReason(reason),
+          remark: describeLeftOutReason(reason),
         }))}
       />
       {unnamed > 0 && (

@@ -6,15 +6,14 @@ import {
   type Landing,
   type LogEvent,
   textOf,
+  turnEndTypes,
 } from "@threadkeep/contract";
 import { oneLine } from "@threadkeep/internal/text/one-line";
 
 export const STEP_TYPES = [
   "message.admitted",
   "turn.started",
-  "turn.completed",
-  "turn.failed",
-  "turn.cancelled",
+  ...turnEndTypes,
   "workspace.checkpoint",
   "workspace.landed",
 ];

@@ -1,4 +1,4 @@
-import { foldTranscript, type LogEvent, type Transcript } from "@threadkeep/contract";
+import { foldTranscript, type LogEvent, type Transcript, turnEndTypes } from "@threadkeep/contract";
 
 /** A stretch of a log, small enough to draw whole. */
 export interface LogWindow {
@@ -14,7 +14,7 @@ export interface LogWindow {
 export const MOST_ENTRIES = 300;
 const MOST_EVENTS = 50_000;
 
-export const LEAVES_QUEUE = ["turn.started", "turn.completed", "turn.failed", "turn.cancelled"];
+export const LEAVES_QUEUE = ["turn.started", ...turnEndTypes];
 
 /** Those messages among these events that are still in the queue after them. */
 export function queuedAfter(events: readonly LogEvent[]): LogEvent[] {

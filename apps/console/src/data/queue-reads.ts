@@ -39,9 +39,8 @@ function holdsWholeQueue(events: LogEvent[]): boolean {
 /** Where an event is drawn. For the message of a steer that was taken, that is where it was taken. */
 export async function placeOf(log: Log, id: string, event: LogEvent): Promise<number> {
   if (event.type !== "message.admitted" || !event.data.steer) return event.seq;
-  const type = ["turn.started", "turn.completed", "turn.cancelled"];
   for (let after: string | number = event.seq, more = true; more; ) {
-    const page = await log.getEvents(id, { type, after });
+    const page = await log.getEvents(id, { type: LEAVES_QUEUE, after });
     const next = page.events.find(({ turnId }) => turnId === event.turnId);
     if (next) return steeredInto(next) ? next.seq : event.seq;
     ({ cursor: after, more } = page);

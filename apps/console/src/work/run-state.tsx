@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { type Conversation, errorInfoSchema, isWaiting } from "@threadkeep/contract";
-import { type RunView, WORK_DECLINED } from "@threadkeep/contract/work";
+import { isTaskSettled, type RunView, WORK_DECLINED } from "@threadkeep/contract/work";
 import { nameOfItem } from "@threadkeep/internal/inbox/item";
 import { quoteWord } from "@threadkeep/internal/text/quote-word";
 import { Link } from "wouter";
@@ -40,7 +40,7 @@ export function RunState({ run, conversation }: { run: RunView; conversation: Co
         hint={`To go on: ${command}`}
       />
     );
-  if (tasks.every((task) => ["accepted", "failed", "blocked"].includes(task.status)))
+  if (tasks.every(isTaskSettled))
     return (
       <Problem
         message="A task is out of attempts."

@@ -1,4 +1,4 @@
-import { describeWithheldReason, type LandResult } from "@threadkeep/contract";
+import { describeLeftOutReason, type LandResult } from "@threadkeep/contract";
 import { exactLine } from "../app/text/visible.ts";
 import type { Context } from "./context.ts";
 import { counted } from "./render/counted.ts";
@@ -44,10 +44,7 @@ function describeLanding(
   if (files.some(({ inferred }) => inferred))
     lines.push("An inferred change was found after a command, so it may be one that you saved meanwhile.");
   if (leftOut.length + unnamed > 0) lines.push("Changed too, and not committed:");
-  for (const { path, reason } of leftOut)
-    lines.push(
-      `  ${path}: ${reason === "submodule" ? "it is in another repository" : describeWithheldReason(reason)}`,
-    );
+  for (const { path, reason } of leftOut) lines.push(`  ${path}: ${describeLeftOutReason(reason)}`);
   if (unnamed > 0) lines.push(`  ${counted(unnamed, "change")} to untracked files that were there before`);
   if (otherBranches.length > 0)
     lines.push(`The agent also left commits on: ${otherBranches.join(", ")}. Merge those with git.`);

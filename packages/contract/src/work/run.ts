@@ -11,6 +11,10 @@ export type TaskStatus =
   /** Something that it needs has failed. */
   | "blocked";
 
+/** Whether nothing more will be tried for a task, as the plan stands. */
+export const isTaskSettled = ({ status }: { status: TaskStatus }): boolean =>
+  status === "accepted" || status === "failed" || status === "blocked";
+
 export interface AttemptView {
   /** From 1. */
   number: number;

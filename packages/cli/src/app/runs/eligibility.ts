@@ -1,5 +1,12 @@
 // Whether a server may go on with a run that has no controller.
-import { type Backend, type Conversation, limits, ThreadkeepError, type TurnEnd } from "@threadkeep/contract";
+import {
+  type Backend,
+  type Conversation,
+  type KnownEventType,
+  limits,
+  ThreadkeepError,
+  turnEndTypes,
+} from "@threadkeep/contract";
 import { WORK_TAKEN_UP, type WorkEvent, type WorkState } from "@threadkeep/contract/work";
 import { stageConversation } from "@threadkeep/internal/work/stage-conversation";
 
@@ -10,9 +17,8 @@ const STAGE_ENDS: WorkEvent["type"][] = [
   "work.accepted",
   "work.failed",
 ];
-const TURN_ENDS: TurnEnd["type"][] = ["turn.completed", "turn.failed", "turn.cancelled"];
 /** `turn.cancelled` is not among them, since the next controller writes that after a crash too. */
-const CLEAN_STOPS = ["turn.parked", "turn.interrupted", "turn.completed", "turn.failed"];
+const CLEAN_STOPS: KnownEventType[] = ["turn.parked", "turn.interrupted", "turn.completed", "turn.failed"];
 
 /** A message that someone else has sent to one of a run's conversations must not start it again. */
 export async function isControllersTurn(
@@ -25,7 +31,7 @@ export async function isControllersTurn(
   if (turnId === undefined) return false;
   if (turnId === plan?.turnId) return true;
   // A controller may have died after it replaced the plan's turn, and before it wrote `work.opened`.
-  const [end] = (await backend.getEvents(runId, { type: TURN_ENDS, last: 1 })).events;
+  const [end] = (await backend.getEvents(runId, { type: [...turnEndTypes], last: 1 })).events;
   return end?.type === "turn.cancelled" && end.data.reason === WORK_TAKEN_UP;
 }
 

@@ -8,6 +8,7 @@ import {
   type LogEvent,
   type TurnUsage,
   traitsOf,
+  turnEndTypes,
 } from "@threadkeep/contract";
 
 type Attributes = Record<string, string | number | string[] | undefined>;
@@ -43,11 +44,8 @@ const PROVIDERS = new Map([
   ["gemini", "gcp.gen_ai"],
 ]);
 
-const PAUSES = ["turn.blocked", "turn.parked", "turn.slept", "turn.switched", "turn.interrupted"];
-const ENDS = ["turn.completed", "turn.failed", "turn.cancelled"];
-
 /** After it no agent works on the turn, for now or for good. */
-export const isStop = ({ type }: { type: string }) => PAUSES.includes(type) || ENDS.includes(type);
+export const isStop = (event: { type: string }) => traitsOf(event).endsAttempt === true;
 
 /** An agent chooses some ids and codes, and could put a path or a sentence there. */
 const ifPlain = (word: string | undefined) => (word && /^[\w-]{1,128}$/.test(word) ? word : undefined);
@@ -218,7 +216,8 @@ function waitsOf(steps: Step[]): Interval[] {
     const wait = waitThatBegins(from);
     if (!wait) return [];
     let at = index + 1;
-    const isEnd = (step?: Step) => !step || wait.isEnd(step) || ENDS.includes(step.type);
+    const isEnd = (step?: Step) =>
+      !step || wait.isEnd(step) || turnEndTypes.some((type) => type === step.type);
     while (!isEnd(steps[at])) at++;
     const end = steps[at];
     // A rule decides in the same write as the request, so nothing waited.

@@ -1,4 +1,5 @@
 import { isWaiting } from "@threadkeep/contract";
+import { isTaskSettled } from "@threadkeep/contract/work";
 import type { Input } from "../../ui/command.ts";
 import type { Context } from "../../ui/context.ts";
 import { commandLine } from "../../ui/render/command-line.ts";
@@ -30,7 +31,7 @@ export async function workStatus(context: Context, { run }: Input<typeof statusC
     if (waitsFor?.kind === "fix" && waitsFor.error)
       await printError(context, { ...waitsFor.error, message: `Task "${id}": ${waitsFor.error.message}` });
   }
-  const isOpen = view.tasks.some((task) => !["accepted", "failed", "blocked"].includes(task.status));
+  const isOpen = !view.tasks.every(isTaskSettled);
   if (isOpen && status !== "running" && !isWaiting(status))
     await terminal.hint(`Nothing is running it. To go on: ${commandLine(context, "work", "run", "FILE")}`);
 }
