@@ -11,7 +11,7 @@ import { logLine } from "./job-log.ts";
 import type { Setting } from "./kept-credentials.ts";
 
 const BIN = fileURLToPath(new URL("../../threadkeep/dist/bin.js", import.meta.url));
-const LAST_WORDS_CHARS = 2000;
+const STDERR_TAIL_CHARS = 2000;
 
 type Flags = Record<string, string | string[] | boolean | undefined>;
 
@@ -65,7 +65,7 @@ export function createCommand(
     let stderrTail = "";
     eachLine(child.stdout, onLine);
     eachLine(child.stderr, (line) => {
-      stderrTail = `${stderrTail}${line}\n`.slice(-LAST_WORDS_CHARS);
+      stderrTail = `${stderrTail}${line}\n`.slice(-STDERR_TAIL_CHARS);
       if (onLine === log) log(line);
     });
     const [code] = await once(child, "close");

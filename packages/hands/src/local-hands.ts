@@ -14,12 +14,12 @@ export function localHands({ tools = [] }: { tools?: Tool[] } = {}): Hands {
     check: async () => ({ ready: true }),
     provision(options) {
       const paths = planPaths(options);
-      return provision(options, { isolated: false, tools, paths, open: async () => inTheOpen(paths) });
+      return provision(options, { isolated: false, tools, paths, open: async () => localRuntime(paths) });
     },
   };
 }
 
-function inTheOpen({ resources, workspace, home, credentials }: SandboxPaths): SandboxRuntime {
+function localRuntime({ resources, workspace, home, credentials }: SandboxPaths): SandboxRuntime {
   const withResources = (launch: Launch): Launch => ({
     ...launch,
     env: {

@@ -8,7 +8,7 @@ import { createClip } from "./tools/clip.ts";
 import { actionOf, builtInTools, isBuiltIn, parseCall } from "./tools/definitions.ts";
 import { type Reply, startExecutor } from "./tools/executor.ts";
 
-/** How a provider starts programs on a prepared paths. */
+/** How a provider starts programs once the directories exist. */
 export interface SandboxRuntime {
   executor(): Promise<Launch>;
   enclose(launch: Launch): Promise<Launch>;

@@ -54,7 +54,7 @@ export function sandboxHands({ tools = [] }: { tools?: Tool[] } = {}): Hands {
   };
 }
 
-/** The login that the resources ask for, and the paths with its directories hidden. */
+/** Opens the login that the resources ask for, and adds its directories to those that are hidden. */
 async function withSubscription(paths: SandboxPaths, { onSecret }: ProvisionOptions) {
   const { resources } = paths;
   if (!resources.subscription) return { paths };

@@ -11,19 +11,19 @@ const CODEX_AWAITS_SERVERS = { sessionMeta: { mcpStartupAwaitTimeoutMs: 30_000 }
 
 /** What gives an agent the listed servers and skills, and takes its own away. */
 export async function applyAllowlists(agent: AcpAgent, command: string[], options: SessionOptions) {
-  const switches: LaunchOverrides[] = [];
+  const overrides: LaunchOverrides[] = [];
   let asksCodex = false;
   for (const kind of KINDS.filter((kind) => options[kind] !== undefined)) {
     const way = agent.withoutOwn?.[kind];
     if (way === "impossible") throw cannotBeHeld(agent, kind);
     if (way === "codex-config") asksCodex = true;
-    else if (way) switches.push(way);
+    else if (way) overrides.push(way);
   }
   const skillsNote = await describeSkills(options.skills);
   const codex = asksCodex ? codexOverrides(await readCodexInventory(command, options), options) : undefined;
-  if (codex) switches.push({ setEnv: codex.setEnv }, CODEX_AWAITS_SERVERS);
+  if (codex) overrides.push({ setEnv: codex.setEnv }, CODEX_AWAITS_SERVERS);
   const isClaude = agent.dialect === "claude";
-  if (isClaude && options.skills?.length) switches.push(claudeMayRead(options.skills));
+  if (isClaude && options.skills?.length) overrides.push(claudeMayRead(options.skills));
   // These values go to the agent over the wire, so they must be the ones that it has inside.
   const { env } = options.mcpServers ? await launchOf(command, options) : options;
   const mcpServers = listedServers(
@@ -31,7 +31,7 @@ export async function applyAllowlists(agent: AcpAgent, command: string[], option
     { takenNames: codex?.takenNames ?? [], inheritsEnv: isClaude },
   );
   // Codex's adapter names an untitled session in a second thread, to which no override applies.
-  return { needsTitle: asksCodex, switches: mergeTables(...switches), mcpServers, skillsNote };
+  return { needsTitle: asksCodex, overrides: mergeTables(...overrides), mcpServers, skillsNote };
 }
 
 /** It asks before it reads outside its directory. A path that a rule would misread is left to that. */

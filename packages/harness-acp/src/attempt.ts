@@ -19,6 +19,7 @@ import { askPerson, type Elicitation } from "./questions.ts";
 import { settlesWithin } from "./time-limit.ts";
 import { type CallUpdate, callEvent, isFinished, mergeCall, type ToolCall } from "./tool-calls.ts";
 import { createUnread } from "./unread.ts";
+import { noticeEvent } from "./updates.ts";
 
 /** Some agents send the permission request before the update that describes the call. */
 const LATE_INPUT_MS = 1500;
@@ -87,7 +88,7 @@ export function createAttempt(
     return decision;
   }
 
-  /** A denial holds for the whole turn. Its reason is given once, or a stubborn model would never end. */
+  /** Sends a denial's reason only once. Each one prompts the model, so repeats could keep the turn going for ever. */
   async function explain(action: Action, reason: string): Promise<void> {
     const key = JSON.stringify([describeAction(action), reason]);
     if (explained.has(key)) return;
@@ -218,8 +219,7 @@ export function createAttempt(
       const said = failureText?.trim() ?? unshown;
       const limit = said === undefined ? undefined : limits.ofFailure?.(said);
       if (limit) throw limitError(limit);
-      if (unshown)
-        turn.emitEvent({ type: "agent.other", data: { kind: "notice", value: { text: unshown } } });
+      if (unshown) turn.emitEvent(noticeEvent(unshown));
       if (failureText !== undefined) {
         const message = `The agent failed: ${failureText.trim() || "it gave no cause."}`;
         return { stopReason, error: { code: "agent_failed", message } };

@@ -2,6 +2,7 @@ import type { CreateElicitationResponse } from "@agentclientprotocol/sdk";
 import type { TurnContext } from "@threadkeep/contract";
 import * as z from "zod";
 import { lenient } from "./content.ts";
+import { noticeEvent } from "./updates.ts";
 
 export const elicitationSchema = z.object({
   mode: lenient(z.string()),
@@ -24,7 +25,7 @@ export async function askPerson(
   if (mode !== "form" || !schema || !turn.askQuestion) return DECLINED;
   if (Object.values(Object(schema.properties)).some((field) => secretFieldSchema.safeParse(field).success)) {
     const text = "The agent asked for a secret. An answer stays in the log, so it was declined. Use --env.";
-    turn.emitEvent({ type: "agent.other", data: { kind: "notice", value: { text } } });
+    turn.emitEvent(noticeEvent(text));
     return DECLINED;
   }
   const content = await turn.askQuestion({ message, schema, toolCallId, signal });

@@ -5,6 +5,7 @@ import type { Limit } from "./limits/limit.ts";
 import { limitError } from "./limits/watch.ts";
 import { createPrompts, type PromptedAgent } from "./prompts.ts";
 import { settlesWithin } from "./time-limit.ts";
+import { noticeEvent } from "./updates.ts";
 
 /** Some agents send more text just after they have answered the prompt. One that says it is idle has no more. */
 const DRAIN_MS = 120;
@@ -59,10 +60,7 @@ export function createSession(agent: OpenAgent): HarnessSession {
   function tellOfTasks(to: Pick<TurnContext, "emitEvent">, words: string): void {
     const tasks = background.tasks();
     if (tasks.length === 0) return;
-    to.emitEvent({
-      type: "agent.other",
-      data: { kind: "notice", value: { text: `${words}: ${tasks.join("; ")}` } },
-    });
+    to.emitEvent(noticeEvent(`${words}: ${tasks.join("; ")}`));
   }
 
   function close(tell: Pick<TurnContext, "emitEvent">): Promise<void> {

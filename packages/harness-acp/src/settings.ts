@@ -53,8 +53,8 @@ export function createSettings(agent: AcpAgent) {
 
   let beforePlan: string | undefined;
 
-  function record(name: Name, news: Partial<Setting>) {
-    Object.assign(settings[name], news).reports++;
+  function record(name: Name, change: Partial<Setting>) {
+    Object.assign(settings[name], change).reports++;
   }
 
   function observe(report: unknown) {

@@ -36,14 +36,14 @@ export async function startAgent(
     let options = withEnv(base, { ...agent.setEnv, ...untrusted.setEnv });
     const quick = quickStart(agent, command, options, files);
     options = withEnv(options, quick.setEnv);
-    const { switches, ...listed } = await applyAllowlists(agent, command, options);
-    options = withEnv(options, switches.setEnv);
+    const { overrides, ...listed } = await applyAllowlists(agent, command, options);
+    options = withEnv(options, overrides.setEnv);
     guards = await guard({ agent, command, options, files, deny: async (...call) => inbox?.deny(...call) });
     const session = await logIn(files, {
       agent,
       command,
-      options: withEnv(options, guards.switches.setEnv),
-      sessionMeta: mergeTables(quick, untrusted, switches, guards.switches).sessionMeta,
+      options: withEnv(options, guards.overrides.setEnv),
+      sessionMeta: mergeTables(quick, untrusted, overrides, guards.overrides).sessionMeta,
       ...listed,
       readable: files.directories,
       onInbox(opened) {
@@ -75,7 +75,7 @@ async function guard(setup: GuardSetup): Promise<Guards> {
     case "opencode":
       return (await import("./agents/opencode.ts")).guardOpencode(setup);
     default:
-      return { switches: {}, unenforcedRules: () => setup.options.restrictions?.rules ?? [] };
+      return { overrides: {}, unenforcedRules: () => setup.options.restrictions?.rules ?? [] };
   }
 }
 

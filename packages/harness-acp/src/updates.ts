@@ -63,6 +63,12 @@ export function eventOf(update: Update): AgentEvent | undefined {
   return knownEventOf(update) ?? { type: "agent.other", data: { kind, value: update } };
 }
 
+/** A line for the person. The model does not see it. */
+export const noticeEvent = (text: string): AgentEvent => ({
+  type: "agent.other",
+  data: { kind: "notice", value: { text } },
+});
+
 function knownEventOf(update: Update): AgentEvent | undefined {
   switch (update.sessionUpdate) {
     case "agent_message_chunk": {

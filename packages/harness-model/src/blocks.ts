@@ -29,7 +29,7 @@ export interface Reader {
   budget: number;
 }
 
-/** Stands for a message that lies before the stretch that was read. */
+/** Stands for a message that lies before the loaded part of the log. */
 export const UNREAD = "unread" as const;
 type MaybeBlock = Block | typeof UNREAD;
 

@@ -48,7 +48,7 @@ export const isAsWritten = ({ input, digest }: Call) =>
 const fileChangeOf = ({ toolName, input }: Call) =>
   toolName === "write" || toolName === "edit" ? fileChangeSchema.safeParse(input).data : undefined;
 
-/** Whether it has a mask that no file could explain, as in a command or a path. */
+/** Whether a mask is outside file content, as in a command or a path, where it cannot be put back. */
 export const hasStrayMask = (call: Call) => holdsMask(fileChangeOf(call)?.path ?? call.input);
 
 /** The input with its masks put back from the file that it changes, or an error for the model. */

@@ -15,7 +15,7 @@ import type { Frame } from "./marks.ts";
 
 const LEFT_OUT = "Earlier parts of this conversation are left out, for length.";
 const SUMMARY_TOKENS = 4000;
-/** In budgets. More than this is new only after other agents' turns, and the oldest of it is not read. */
+/** The most history that is read, as a multiple of the budget. Only other agents' turns can add that much. */
 const MOST_READ = 2;
 
 /** What a request leaves out that the last one held. */
@@ -41,7 +41,7 @@ interface LogRange {
   turns: TurnRecord[];
   /** It begins where the log begins. */
   whole: boolean;
-  /** The conversation's first message, which holds the task. It is sent even if it lies before the stretch. */
+  /** The conversation's first message, which holds the task. It is sent even if it is not in `turns`. */
   first?: TurnRecord["message"];
 }
 

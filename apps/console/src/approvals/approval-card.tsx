@@ -94,7 +94,7 @@ export function ApprovalCard({ approval, origin }: { approval: Approval; origin?
     event.preventDefault();
     decide(decision);
   }
-  /** What is typed in this card's own box is meant for this card, so it need not have been still. */
+  /** Enter in this card's own field cannot be meant for another card, so it skips the `useSteady` delay. */
   function denyOnEnter({ key, ctrlKey, repeat, nativeEvent }: KeyboardEvent): void {
     const isEnter = key === "Enter" && !ctrlKey && !repeat && !nativeEvent.isComposing;
     if (isEnter && reason.trim() && !disabled) mutate({ decision: "deny" });

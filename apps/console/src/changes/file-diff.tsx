@@ -113,7 +113,7 @@ function Lines({ path, hunks, draft }: { path: string; hunks: HunkData[]; draft?
 
 const NEVER = () => () => {};
 
-/** A key pressed in a comment on another file draws nothing here. */
+/** Subscribes only to this file's comments, so typing in another file's does not render this one again. */
 function useCommentsOn(path: string, draft: ReviewDraft | undefined): Comment[] {
   const read = () => draft?.cell.get()?.comments.filter((comment) => comment.path === path) ?? [];
   useSyncExternalStore(draft?.cell.subscribe ?? NEVER, () => JSON.stringify(read()));

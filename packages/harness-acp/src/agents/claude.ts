@@ -46,7 +46,7 @@ export async function guardClaude({ agent, options, files, deny }: GuardSetup): 
     },
   };
   return {
-    switches: {
+    overrides: {
       setEnv: instructions?.setEnv,
       sessionMeta: {
         claudeCode: { options: claudeOptions, emitRawSDKMessages: SDK_MESSAGE_FILTERS },

@@ -26,8 +26,8 @@ const hooksSchema = z.object({
 export async function guardCodex({ command, options, files, deny }: GuardSetup): Promise<Guards> {
   const { restrictions } = options;
   const config = withMarks(readCodexConfig(options.env.CODEX_CONFIG), options.env);
-  const switches = { setEnv: { CODEX_CONFIG: JSON.stringify(config) } };
-  const unguarded = { switches, unenforcedRules: () => restrictions?.rules ?? [] };
+  const overrides = { setEnv: { CODEX_CONFIG: JSON.stringify(config) } };
+  const unguarded = { overrides, unenforcedRules: () => restrictions?.rules ?? [] };
   if (!restrictions?.rules.some(({ decision }) => decision === "deny")) return unguarded;
 
   const server = await startHookServer(files, (input) =>
@@ -53,7 +53,7 @@ export async function guardCodex({ command, options, files, deny }: GuardSetup):
       state: { [listed.key]: { trusted_hash: listed.currentHash } },
     };
     return {
-      switches: { setEnv: { CODEX_CONFIG: JSON.stringify(mergeTables<Table>(config, { hooks })) } },
+      overrides: { setEnv: { CODEX_CONFIG: JSON.stringify(mergeTables<Table>(config, { hooks })) } },
       unenforcedRules: () => restrictions.rules.filter(({ decision }) => decision === "ask"),
       close: server.close,
     };

@@ -13,7 +13,7 @@ export interface GuardSetup {
 
 /** What keeps one kind of agent from acting unasked, beyond its mode. */
 export interface Guards {
-  switches: LaunchOverrides;
+  overrides: LaunchOverrides;
   /** The rules that cannot stop what it does unasked. Call it once the session is open. */
   unenforcedRules(): Rule[];
   close?(): void;

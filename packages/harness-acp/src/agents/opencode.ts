@@ -32,7 +32,7 @@ export async function guardOpencode({ command, options }: GuardSetup): Promise<G
   const instructions = [...(given.instructions ?? []), ...dropped];
   const config = mergeTables<Table>(given, { agent: Object.fromEntries(agents), instructions });
   return {
-    switches: { setEnv: { ...PRINT_ERRORS, OPENCODE_CONFIG_CONTENT: JSON.stringify(config) } },
+    overrides: { setEnv: { ...PRINT_ERRORS, OPENCODE_CONFIG_CONTENT: JSON.stringify(config) } },
     unenforcedRules: () => restrictions.filter(({ kind }) => !ASKED_KINDS.includes(kind)),
   };
 }

@@ -78,7 +78,7 @@ export function installedHarnesses(
   }));
 }
 
-/** The session whole, whatever it has and even if it is a class's, with another way to close it. */
+/** Replaces a session's `close`. It is a proxy, since a copy would lose getters and the methods of a class. */
 function withClose(session: HarnessSession, close: HarnessSession["close"]): HarnessSession {
   return new Proxy({} as HarnessSession, {
     get(_, name: keyof HarnessSession) {

@@ -130,11 +130,11 @@ async function* readStream<Item>(
  * Timers are slowed in a hidden page and stop while the machine sleeps, so the time is also checked when
  * the page returns.
  */
-function watchdog(ms: number, bark: () => void): () => void {
+function watchdog(ms: number, onTimeout: () => void): () => void {
   const deadline = Date.now() + ms;
-  const timer = setTimeout(bark, ms);
+  const timer = setTimeout(onTimeout, ms);
   const page = globalThis.document as Document | undefined;
-  const check = () => Date.now() >= deadline && bark();
+  const check = () => Date.now() >= deadline && onTimeout();
   page?.addEventListener("visibilitychange", check);
   return () => {
     clearTimeout(timer);

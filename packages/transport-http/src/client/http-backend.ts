@@ -81,6 +81,8 @@ import { changesSubject, eventsSubject } from "./subjects.ts";
 
 const FITS_A_HEADER = /^[!-~]+$/;
 
+const conversationQuery = (id?: string) =>
+  queryOf({ conversationId: id === undefined ? undefined : parseId(id) });
 const pathOf = (id: string, rest = "") => `/v1/conversations/${parseId(id)}${rest}`;
 
 /**
@@ -189,7 +191,7 @@ export function createHttpBackend(options: HttpClientOptions): HttpBackend {
       post(pathOf(id, "/control"), parse(controlRequestSchema, given, "The request"), controlSchema),
 
     async listApprovals(id) {
-      const query = queryOf({ conversationId: id === undefined ? undefined : parseId(id) });
+      const query = conversationQuery(id);
       return (await get(`/v1/approvals${query}`, approvalsSchema)).approvals;
     },
     async decide(id, given) {
@@ -225,17 +227,17 @@ export function createHttpBackend(options: HttpClientOptions): HttpBackend {
         adoptedTurnSchema,
       ),
     async listBudgets(id) {
-      const query = queryOf({ conversationId: id === undefined ? undefined : parseId(id) });
+      const query = conversationQuery(id);
       return (await get(`/v1/budgets${query}`, budgetsSchema)).budgets;
     },
     async listReachedBudgets(id) {
-      const query = queryOf({ conversationId: id === undefined ? undefined : parseId(id) });
+      const query = conversationQuery(id);
       return (await get(`/v1/budgets/reached${query}`, reachedBudgetsSchema)).reached;
     },
     setBudget: async (request) =>
       post("/v1/budgets", parse(setBudgetRequestSchema, request, "The budget"), budgetReceiptSchema),
     async listQuestions(id) {
-      const query = queryOf({ conversationId: id === undefined ? undefined : parseId(id) });
+      const query = conversationQuery(id);
       return (await get(`/v1/questions${query}`, questionsSchema)).questions;
     },
     async answer(id, given) {

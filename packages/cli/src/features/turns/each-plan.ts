@@ -3,6 +3,7 @@ import {
   type Backend,
   type Conversation,
   type HarnessInfo,
+  hasCode,
   ignoreCodes,
   parseId,
   ThreadkeepError,
@@ -79,7 +80,7 @@ export async function prepareCandidates(
   if (!parent) return candidates;
   const fork = (id: string, at?: number) =>
     backend.fork(baseId, { id, at, worktree: true }).catch((error) => {
-      throw error?.code === "already_exists" ? taken(id) : error;
+      throw hasCode(error, "already_exists") ? taken(id) : error;
     });
   // Only an id that exists already can be refused. Fork those first, so that a refusal creates nothing.
   for (const id of existing) await fork(id);

@@ -35,7 +35,7 @@ export function settingsForServer(context: Context, config: Config, flags: Messa
   };
 }
 
-/** A slip in the name would otherwise show only in the night, when it is needed. */
+/** Checks the name now. Otherwise a typo would show only at a limit, perhaps with nobody there. */
 function requireFallback(name: string | undefined, { config, harnesses }: Setup): void {
   const known = [
     "wait",

@@ -9,7 +9,7 @@ import { commandLine } from "./command-line.ts";
 import { planLines } from "./plan.ts";
 import { boxWidth } from "./wrap-words.ts";
 
-/** The whole of an action, drawn from what its digest covers. Each line has a bar that an agent cannot leave. */
+/** The whole of an action, drawn from what its digest covers. Every line starts with a bar, so an agent's text cannot pass for ours. */
 export function formatApproval(
   { action, needsPerson, conversationId, turnId }: PendingApproval,
   style: Style,

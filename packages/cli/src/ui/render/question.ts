@@ -6,7 +6,7 @@ import type { Style } from "../terminal/style.ts";
 import { commandLine } from "./command-line.ts";
 import { boxWidth, wrapWords } from "./wrap-words.ts";
 
-/** A question with its whole form. Each line has a bar that an agent cannot leave. */
+/** A question with its whole form. Every line starts with a bar, so an agent's text cannot pass for ours. */
 export function formatQuestion(
   { conversationId, turnId, message, schema }: PendingQuestion,
   style: Style,

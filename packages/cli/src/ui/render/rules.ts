@@ -1,10 +1,9 @@
 import type { EventOf, ListedRule, PendingApproval, RuleOffer, RulePreview } from "@threadkeep/contract";
 import { exactLine, visibleLine } from "../../app/text/visible.ts";
 import type { Style } from "../terminal/style.ts";
+import { counted } from "./counted.ts";
 
 const DENIALS_NAMED = 20;
-
-const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 export const nameOfRule = ({ kind, tool, match }: Pick<ListedRule, "kind" | "tool" | "match">): string =>
   exactLine([kind, tool, match].filter(Boolean).join(" ") || "*");
@@ -48,7 +47,7 @@ export function formatOffer({ remember }: PendingApproval): string {
 export function formatPreview(conversationId: string, { rules, past }: RulePreview, style: Style): string {
   const [first] = rules;
   const wildcards = rules.filter(({ match }) => match.endsWith("*"));
-  const where = first?.scope === "project" ? ` in ${count(past.conversations, "conversation")}` : "";
+  const where = first?.scope === "project" ? ` in ${counted(past.conversations, "conversation")}` : "";
   const unnamed = past.denied.length - DENIALS_NAMED;
   const notes = [
     rules.some(({ kind }) => kind === "execute") &&
@@ -61,7 +60,7 @@ export function formatPreview(conversationId: string, { rules, past }: RulePrevi
     ...notes.flatMap((note) => (note ? style.dim(note) : [])),
     past.requests === 0
       ? "There is no past request to compare it with."
-      : `This would have allowed ${past.matched} of ${count(past.requests, "past request")}${where}.`,
+      : `This would have allowed ${past.matched} of ${counted(past.requests, "past request")}${where}.`,
     ...past.denied
       .slice(0, DENIALS_NAMED)
       .map(({ title, deniedBy, conversationId: id }) =>

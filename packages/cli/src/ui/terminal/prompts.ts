@@ -57,7 +57,7 @@ export function linePrompt<Answer>(
       input.setValue("");
       const answer = understand(line.trim());
       if (answer !== undefined) return finish(answer);
-      // It is the rest of a sentence that the question cut into, or a new one.
+      // The line is probably a message that was being typed, so it goes to the draft.
       if (mayContinueDraft || line.trim().includes(" ")) composer?.keep(line);
       mayContinueDraft = false;
     };

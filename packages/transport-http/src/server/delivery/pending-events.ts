@@ -45,9 +45,9 @@ export async function findPendingEvents(store: Store, id: string, { wants, horiz
     const mark = markOf(event);
     head ??= mark;
     if (mark.at < horizon || known.includes(mark.cursor)) break;
-    const isNews = !steeredInto(event) && !isAdopted(event) && !wasNeverPending(event, next);
+    const isDeliverable = !steeredInto(event) && !isAdopted(event) && !wasNeverPending(event, next);
     const { seq, at, hash } = event;
-    if (isNews && wants(event)) found.push({ seq, at, hash });
+    if (isDeliverable && wants(event)) found.push({ seq, at, hash });
     next = event;
   }
   if (found.length === 0) return { pending: [], head };
@@ -72,7 +72,7 @@ async function* newestFirst(store: Store, id: string): AsyncGenerator<LogEvent> 
   }
 }
 
-/** Returns a test for events that a fork or an import copied. Those are no news. */
+/** Returns a test for events that a fork or an import copied. Those are not delivered. */
 async function copiedHistory(store: Store, id: string) {
   const first = (await store.read(id, { limit: 1, maxBytes: 1 }))?.entries[0]?.event;
   const forked = (first?.type === "conversation.created" && first.data.historyEnd) || 0;
