@@ -50,6 +50,8 @@ export const limits = {
   titleChars: 200,
   reasonChars: 4000,
   searchChars: 256,
+  /** What a search of all conversations gives of each. */
+  matchesPerConversation: 3,
   labels: 32,
   controlMs: 24 * 60 * 60_000,
 } as const;

@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import type { Conversation, TranscriptTurn } from "@threadkeep/contract";
+import { type Conversation, statusesWith, statusTraits, type TranscriptTurn } from "@threadkeep/contract";
 import { Moon, Square } from "lucide-react";
 import { useState } from "react";
 import { Composer } from "../composer/composer.tsx";
@@ -30,9 +30,7 @@ export function Dock({ conversation, turns, onSent }: Props) {
   return (
     <div className="dock column stack">
       {status === "sleeping" && <Sleep {...conversation} />}
-      {(status === "queued" || status === "interrupted") && !runOf(conversation) && (
-        <Unclaimed {...conversation} />
-      )}
+      {statusTraits[status].needsRunner && !runOf(conversation) && <Unclaimed {...conversation} />}
       <Failure error={cancel.error} />
       {refusal ? (
         <p className="muted">{refusal}</p>
@@ -98,7 +96,7 @@ function Unclaimed({ id, updatedAt }: Conversation) {
   const { data } = useQuery({
     queryKey: ["unclaimed", id, updatedAt],
     queryFn: () =>
-      backend.listConversations({ prefix: id, status: ["queued", "interrupted"], explain: true }),
+      backend.listConversations({ prefix: id, status: statusesWith("needsRunner"), explain: true }),
     enabled: isOverdue,
     refetchInterval: 10 * OVERDUE_MS,
   });

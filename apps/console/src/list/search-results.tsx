@@ -1,5 +1,5 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
-import { idSchema, type SearchMatch } from "@threadkeep/contract";
+import { idSchema, limits, type SearchMatch } from "@threadkeep/contract";
 import { SearchX } from "lucide-react";
 import { Fragment, useEffect } from "react";
 import { Link } from "wouter";
@@ -13,8 +13,6 @@ import { ConversationRow } from "./conversation-row.tsx";
 
 /** A page of a search may be empty though there is more, so pages are read until there are this many. */
 const ENOUGH = 20;
-/** A search of all conversations gives no more than this of each. */
-const PER_CONVERSATION = 3;
 const MOST_IDS = 10;
 
 /** With `within`, every match in that conversation. */
@@ -62,13 +60,14 @@ export function SearchResults({ text: typed, within }: { text: string; within?: 
           {matches.map((match, at) => (
             <Fragment key={at}>
               <MatchRow {...match} />
-              {!within && matches[at + 1 - PER_CONVERSATION]?.conversationId === match.conversationId && (
-                <li className="rest">
-                  <Link href={hrefOf("/conversations", { q: text, in: match.conversationId })} data-stop>
-                    All matches in this conversation
-                  </Link>
-                </li>
-              )}
+              {!within &&
+                matches[at + 1 - limits.matchesPerConversation]?.conversationId === match.conversationId && (
+                  <li className="rest">
+                    <Link href={hrefOf("/conversations", { q: text, in: match.conversationId })} data-stop>
+                      All matches in this conversation
+                    </Link>
+                  </li>
+                )}
             </Fragment>
           ))}
         </ul>

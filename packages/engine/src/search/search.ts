@@ -15,7 +15,6 @@ import { skipIfUnreadable, textPages } from "./text-pages.ts";
 
 const DEFAULT_MATCHES = 50;
 const MOST_MATCHES = 500;
-const MATCHES_PER_CONVERSATION = 3;
 
 // The work of one call, in characters of log. Opening a log counts too, so many small ones are bounded as well.
 const WORK_PER_CALL = 8 * 1024 * 1024;
@@ -33,7 +32,7 @@ interface Candidate extends SearchCursor {
 export async function search(store: Store, logs: Logs, request: SearchRequest): Promise<SearchPage> {
   const needle = fold(request.text.toWellFormed());
   const limit = Math.min(request.limit ?? DEFAULT_MATCHES, MOST_MATCHES);
-  const quota = request.conversationId === undefined ? MATCHES_PER_CONVERSATION : Infinity;
+  const quota = request.conversationId === undefined ? limits.matchesPerConversation : Infinity;
   const matches: SearchMatch[] = [];
   let work = 0;
   const mustStop = () => matches.length >= limit || work >= WORK_PER_CALL;

@@ -1,6 +1,11 @@
-import type { Backend, Conversation, ListRequest, SearchMatch, SearchRequest } from "@threadkeep/contract";
-
-const MATCHES_PER_CONVERSATION = 3;
+import {
+  type Backend,
+  type Conversation,
+  type ListRequest,
+  limits,
+  type SearchMatch,
+  type SearchRequest,
+} from "@threadkeep/contract";
 
 /** All the conversations that a request means, a page at a time. Here `limit` is of the whole, and may be any size. */
 export async function* conversationPages(
@@ -40,7 +45,7 @@ export async function* searchPages(backend: Backend, request: SearchRequest): As
   if (!newest || pages === 1) return;
   for (const { id, cursor } of await changedSince(backend, { prefix }, newest.updatedAt)) {
     if (matched.has(id) || cursor === newest.cursor) continue;
-    const limit = Math.min(room, MATCHES_PER_CONVERSATION);
+    const limit = Math.min(room, limits.matchesPerConversation);
     for await (const page of matchPages(backend, { ...request, conversationId: id, limit })) {
       room -= page.length;
       yield page;
