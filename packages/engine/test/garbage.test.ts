@@ -1,5 +1,6 @@
 // Collecting garbage beside other senders and machines, and after a kill.
 import { readdirSync } from "node:fs";
+import { ignoreCodes } from "@threadkeep/contract";
 import { tempDir } from "@threadkeep/test-fixtures/temp-dir.ts";
 import { expect, test } from "vitest";
 import { createBackend } from "../src/index.ts";
@@ -78,3 +79,30 @@ test("a conversation is kept open if a runner takes it after it was judged", asy
   await held.release();
   expect(await events("conversation.closed")).toEqual([]);
 });
+
+/** The memory store has no inventory. This one holds a blob that no event names, so gc reads the whole log. */
+const inventory = {
+  owners: async () => ["c"],
+  list: async () => [{ name: "0".repeat(64), bytes: 1 }],
+  async delete() {},
+};
+
+test.for([{}, { dryRun: true }, { olderThanMs: 1 }])(
+  "with %j, a conversation that another removes at any moment is passed over",
+  async (request) => {
+    for (let at = 1, reached = true; reached; at++) {
+      const { store, collector } = await finished();
+      let calls = 0;
+      const hooks = { attachments: { ...store.attachments, inventory } };
+      for (const name of ["read", "isLeased", "lease", "append"]) {
+        hooks[name] = async (...args) => {
+          if (++calls === at) await collector().removeConversation("c").catch(ignoreCodes("busy"));
+          return store[name](...args);
+        };
+      }
+      const found = await collect(collector(hooks), request);
+      expect(found.filter(({ kept }) => kept)).toEqual([]);
+      reached = calls >= at;
+    }
+  },
+);

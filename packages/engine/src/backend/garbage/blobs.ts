@@ -32,7 +32,9 @@ export async function* collectBlobs(
   };
 
   for (const id of await inventory.owners()) {
-    const blobs = except.has(id) ? [] : await collect(id).catch(ignoreCodes("busy", "corrupt"));
+    if (except.has(id)) continue;
+    // Someone may remove it while its log is read.
+    const blobs = await collect(id).catch(ignoreCodes("busy", "corrupt", "not_found"));
     if (blobs?.length)
       yield { kind: "blobs", name: id, bytes: blobs.reduce((sum, { bytes }) => sum + bytes, 0) };
   }

@@ -45,7 +45,7 @@ export async function* collectOldConversations(
       const found = scheduled.has(conversation.id)
         ? { bytes: 0, kept: "A schedule sends to it." }
         : await inspect(context, conversation.id).catch(keptFor);
-      candidates.push({ kind: "conversation", name: conversation.id, conversation, ...found });
+      if (found) candidates.push({ kind: "conversation", name: conversation.id, conversation, ...found });
     }
     const ofGroup = candidates.some(({ kept }) => kept)
       ? "Another conversation of its run is kept."
@@ -92,8 +92,10 @@ async function inspect(
   return isRemovable ? { bytes } : { bytes, kept: WORKTREE_IN_USE };
 }
 
+/** Undefined if someone else has removed it meanwhile. */
 function keptFor(error: unknown) {
   if (isTransient(error)) throw error;
+  if (hasCode(error, "not_found")) return undefined;
   return { bytes: 0, kept: `It may have work that is not landed. ${toErrorInfo(error).message}` };
 }
 
