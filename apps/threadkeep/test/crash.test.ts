@@ -1,6 +1,7 @@
 import { runCampaign } from "@threadkeep/test-fixtures/crash/campaign.ts";
 import { judge } from "@threadkeep/test-fixtures/crash/judge.ts";
 import { runRewindCampaign } from "@threadkeep/test-fixtures/crash/rewind-campaign.ts";
+import { lacks } from "@threadkeep/test-fixtures/postgres.js";
 import { expect, test } from "vitest";
 
 test("20 kills at seeded points lose nothing, repeat nothing and leave no process", {
@@ -19,14 +20,15 @@ test.for(["git", "git-remote"])(
   },
 );
 
-test("a rewind that is killed is finished by the next command, or had not begun", {
-  timeout: 300_000,
-}, async () => {
-  expect(await runRewindCampaign({ kills: 3, seed: 1, store: "file" })).toMatchObject({
-    kills: 3,
-    faults: [],
-  });
-});
+for (const store of ["file", "postgres"]) {
+  test.skipIf(store === "postgres" && lacks("initdb"))(
+    `on the ${store} store, a rewind that is killed is finished by the next command, or had not begun`,
+    { timeout: 300_000 },
+    async () => {
+      expect(await runRewindCampaign({ kills: 3, seed: 1, store })).toMatchObject({ kills: 3, faults: [] });
+    },
+  );
+}
 
 const approved = (approvalId, automatic) => [
   ["approval.requested", { approvalId, action: { input: { command: "echo x >> a.txt" } } }],

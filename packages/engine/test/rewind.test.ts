@@ -246,3 +246,17 @@ test("a file that is saved while a rewind is being written keeps that change", a
   await createBackend({ store: { ...store, append } }).rewind("c");
   expect(sh(dir, "grep '[a-z]' lines")).toBe("user");
 });
+
+test.for([
+  ["a new turn", ({ run }, dir) => run(dir, "echo third > a"), "third\n"],
+  ["another rewind", ({ at }, dir) => at(dir).rewind("c"), "first\n"],
+])("a rewind that waits for the lease is refused after %s", async ([, meanwhile, left]) => {
+  const scene = project();
+  const dir = scene.clone();
+  await scene.run(dir, "echo first > a");
+  await scene.run(dir, "echo second > a");
+  const isLeased = () => meanwhile(scene, dir).then(() => false);
+  const waiting = createBackend({ store: { ...scene.store, isLeased } });
+  await expect(waiting.rewind("c")).rejects.toMatchObject({ code: "busy" });
+  expect(read(dir, "a")).toBe(left);
+});

@@ -12,7 +12,13 @@ import {
   type ToolCallState,
 } from "@threadkeep/contract";
 import type { CheckpointWriter } from "@threadkeep/contract/workspace";
-import { beforeLastTurn, endsWithRewind, hiddenTurnsOf, requireRewindable } from "../core/rewinds.ts";
+import {
+  beforeLastTurn,
+  endsWithRewind,
+  hiddenTurnsOf,
+  requireRewindable,
+  requireSameTurns,
+} from "../core/rewinds.ts";
 import type { State } from "../core/state.ts";
 import { checkpointLogOf } from "../log/checkpoints.ts";
 import { scan } from "../log/scan.ts";
@@ -20,8 +26,11 @@ import { type CheckpointContext, checkpointsAreOff } from "./checkpoints.ts";
 import { withLease } from "./with-lease.ts";
 
 const COMMANDS_NAMED = 50;
-/** A runner lets go of its lease a moment after the turn's end is in the log. */
-const LEASE_WAIT_MS = 3000;
+/**
+ * A runner lets go of its lease a moment after the turn's end is in the log. On PostgreSQL, the lease of a
+ * rewind that was killed runs out within this time.
+ */
+const LEASE_WAIT_MS = 15_000;
 
 export async function rewind(
   context: CheckpointContext,
@@ -30,21 +39,24 @@ export async function rewind(
   actor: string,
 ): Promise<RewindResult> {
   const { store, logs, sleep } = context;
-  requireRewindable(await logs.require(id));
+  const seen = await logs.require(id);
+  requireRewindable(seen);
   if (!store.attachments && request.only !== "talk") throw checkpointsAreOff(store);
-  if (request.dryRun) return planAndRewind(context, id, request, actor);
+  if (request.dryRun) return planAndRewind(context, seen, request, actor);
   for (let waited = 0; waited < LEASE_WAIT_MS && (await store.isLeased(id)); waited += 100) await sleep(100);
-  return withLease(store, id, () => planAndRewind(context, id, request, actor));
+  return withLease(store, id, () => planAndRewind(context, seen, request, actor));
 }
 
 async function planAndRewind(
   { store, logs, history }: CheckpointContext,
-  id: string,
+  seen: State,
   { to: given, only, dryRun = false }: RewindRequest,
   actor: string,
 ) {
+  const { id } = seen;
   const state = await logs.require(id);
   requireRewindable(state);
+  requireSameTurns(seen, state);
   const log = checkpointLogOf(store, state);
   const place = { log, ref: state.lastWorkspace, worktree: state.usesWorktree };
   // If the last rewind was cut short, the same command finishes it, and does not take back one more turn.

@@ -8,8 +8,8 @@ export async function withLease<Result>(
 ): Promise<Result> {
   const lease = await store.lease(id);
   if (!lease) {
-    throw new ThreadkeepError("busy", `A runner holds conversation "${id}".`, {
-      hint: `Try again when its turn has ended, or end it now: threadkeep cancel ${id}`,
+    throw new ThreadkeepError("busy", `Another process holds conversation "${id}".`, {
+      hint: `Try again when it has finished; if it died, its lease will run out. To end a turn now: threadkeep cancel ${id}`,
     });
   }
   try {

@@ -16,6 +16,17 @@ export function requireRewindable(state: State): void {
   if (state.turns.length > 0) throw hasUnfinishedTurn(state);
 }
 
+const changedMeanwhile = ({ id }: State) =>
+  new ThreadkeepError("busy", `"${id}" changed while the rewind was planned.`, {
+    hint: "Nothing was changed. Try again.",
+  });
+
+/** After a new turn or another rewind, the last turn is no longer the one that the caller meant. */
+export function requireSameTurns(seen: State, now: State): void {
+  if (now.turnCount !== seen.turnCount || now.rewinds.at(-1)?.seq !== seen.rewinds.at(-1)?.seq)
+    throw changedMeanwhile(now);
+}
+
 /** Whether files were rewound, and no turn has run since. */
 export const endsWithRewind = ({ rewoundFiles, files, ended }: State): boolean =>
   rewoundFiles !== undefined && files.lastSeq > (ended.at(-1)?.endSeq ?? 0);
@@ -36,9 +47,7 @@ export function rewind(
 ): EventDraft[] {
   requireRewindable(state);
   if (state.turnCount !== plannedAt.turnCount || state.files.lastSeq !== plannedAt.lastCheckpoint)
-    throw new ThreadkeepError("busy", `"${state.id}" changed while the rewind was planned.`, {
-      hint: "Nothing was changed. Try again.",
-    });
+    throw changedMeanwhile(state);
   return [
     ...checkpoints.map(draftOf),
     ...(talk ? [{ type: "conversation.rewound" as const, data: talk }] : []),
